@@ -1,0 +1,1 @@
+//! An exact engine for Nim and every impartial game.
