@@ -1,0 +1,3 @@
+//! Starts the Nimatron server.
+
+fn main() {}
