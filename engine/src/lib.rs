@@ -1,1 +1,56 @@
 //! An exact engine for Nim and every impartial game.
+//!
+//! A [`Position`] is a sum of [`Component`]s under one [`Ending`]. It is read from one line of
+//! notation, and every question about it gets an exact answer or an [`Error`] naming the [`Budget`]
+//! that ran out.
+//!
+//! ```
+//! use nimatron::{Budget, Outcome, Position};
+//!
+//! let position: Position = "kayles 12 + nim 3 4".parse()?;
+//! let analysis = position.analyse(10, &Budget::default())?;
+//! assert_eq!((analysis.outcome, analysis.grundy), (Outcome::Win, Some(3)));
+//!
+//! let next = position.play(&analysis.best_move.unwrap())?;
+//! assert_eq!(next.outcome(&Budget::default())?, Outcome::Loss);
+//! # Ok::<(), nimatron::Error>(())
+//! ```
+//!
+//! [`Game`], [`Bot`] and [`play_match`] play; [`Position::explain`] and [`Position::judge`] teach;
+//! [`sequence()`] tabulates Grundy values; [`Solver`] solves a game of your own.
+
+mod analysis;
+mod bot;
+mod budget;
+mod component;
+mod error;
+mod explain;
+mod game;
+mod judgement;
+mod matches;
+mod moves;
+mod nimber;
+mod notation;
+mod oracle;
+mod position;
+mod rules;
+mod search;
+mod sequence;
+mod table;
+
+pub use analysis::{Analysis, Method, Outcome};
+pub use bot::Bot;
+pub use budget::{Budget, Progress, Resource};
+pub use component::{Component, MAX_HEAP, MAX_HEAPS};
+pub use error::Error;
+pub use explain::{BinaryTable, Explanation, Row};
+pub use game::{Game, Review, Seat};
+pub use judgement::{Judgement, Quality};
+pub use matches::{MatchResult, Player, play_match};
+pub use moves::{Move, Take, heap_label};
+pub use nimber::Nimber;
+pub use notation::PRESETS;
+pub use position::{Ending, LegalMoves, MAX_COMPONENTS, Position};
+pub use rules::{Layout, Parameters, Rules, Ruleset, nim_winning_take, rulesets};
+pub use search::{ImpartialGame, SolveError, Solver};
+pub use sequence::*;

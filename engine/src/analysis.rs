@@ -1,0 +1,225 @@
+//! The questions that a position answers: who wins, how, and what it is worth.
+
+use std::fmt;
+
+use crate::oracle::{Basis, Oracle, Verdict, nim_sum};
+use crate::rules::{Stop, Valuation};
+use crate::{Budget, Component, Ending, Error, Move, Position};
+
+/// The result of perfect play, for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The player to move can force a win.
+    Win,
+    /// The opponent can.
+    Loss,
+}
+
+/// How a verdict was reached. Each is exact, and later ones cost more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Method {
+    /// A closed form.
+    Formula,
+    /// A proved period of Grundy values.
+    Period,
+    /// A table of Grundy values up to the largest heap.
+    Table,
+    /// Search of the game's positions.
+    Search,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Formula => "formula",
+            Self::Period => "period",
+            Self::Table => "table",
+            Self::Search => "search",
+        })
+    }
+}
+
+/// What is known of a position, from the view of the player to move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The Grundy value, where it came with the verdict or cheaply. See [`Position::grundy`].
+    pub grundy: Option<u64>,
+    /// The quickest win or the longest resistance where that is known, and otherwise a winning move,
+    /// or any move in a lost position. `None` only when the game is over.
+    pub best_move: Option<Move>,
+    /// Winning moves, the best first.
+    pub winning_moves: Vec<Move>,
+    /// Whether there may be winning moves that are not listed.
+    pub more_moves: bool,
+    /// How long the game lasts if the winner hurries and the loser delays. Known for Nim.
+    pub moves_to_end: Option<u128>,
+    /// How the verdict was reached.
+    pub method: Method,
+}
+
+/// The listed moves together name at most this many heaps and coins, unless the first does alone.
+const MAX_LISTED_SIZE: usize = 1 << 20;
+
+impl Position {
+    /// Who wins with perfect play.
+    ///
+    /// # Errors
+    /// [`Error::BudgetExceeded`] or [`Error::Cancelled`].
+    pub fn outcome(&self, budget: &Budget) -> Result<Outcome, Error> {
+        Ok(if Oracle::new(budget).is_win(self)? { Outcome::Win } else { Outcome::Loss })
+    }
+
+    /// [`Analysis::best_move`] without the rest.
+    ///
+    /// # Errors
+    /// As [`outcome`](Self::outcome).
+    pub fn best_move(&self, budget: &Budget) -> Result<Option<Move>, Error> {
+        if let Some(mv) = self.known_best_move() {
+            return Ok(Some(mv));
+        }
+        let mut oracle = Oracle::new(budget);
+        let verdict = oracle.verdict(self)?;
+        oracle.best_move(self, &verdict)
+    }
+
+    /// The size of the Nim heap that this position equals, searched for if need be.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] in misère play, or as [`outcome`](Self::outcome).
+    pub fn grundy(&self, budget: &Budget) -> Result<u64, Error> {
+        require_normal(self.ending())?;
+        Ok(nim_sum(&Oracle::new(budget).terms(self)?))
+    }
+
+    /// The verdict, the best move and up to `max_moves` winning moves.
+    ///
+    /// If the budget runs out after the best move is found, the list stops there and says so.
+    ///
+    /// # Errors
+    /// As [`outcome`](Self::outcome).
+    pub fn analyse(&self, max_moves: usize, budget: &Budget) -> Result<Analysis, Error> {
+        let mut oracle = Oracle::new(budget);
+        let verdict = oracle.verdict(self)?;
+        oracle.analyse(self, &verdict, max_moves)
+    }
+
+    /// Whether this is small and solved by formula, so that an analysis takes microseconds.
+    pub fn is_instant(&self) -> bool {
+        let ending = self.ending();
+        let by_terms = |part: &Component| match part.logic().valuation() {
+            Some(valuation) => matches!(valuation, Valuation::Formula(_)),
+            None => ending == Ending::Normal && part.logic().is_win(part.state(), ending).is_none(),
+        };
+        let by_formula = |only: &Component| {
+            only.logic().is_win(only.state(), ending).is_some()
+                && (ending == Ending::Misere || !is_tiny(only))
+        };
+        self.size() <= 64
+            && (self.components().iter().all(by_terms)
+                || matches!(self.components(), [only] if by_formula(only)))
+    }
+
+    /// Checks that bots could play this game to its end, given `budget` for each move.
+    ///
+    /// # Errors
+    /// [`Error::BudgetExceeded`] if some position that play can reach might not be solved in time.
+    pub fn check_playable(&self, budget: &Budget) -> Result<(), Error> {
+        // A move costs a verdict and a hunt for the move, each within one exhaustive walk. A later
+        // walk holds no more states than this one, but may have more of them on its stack.
+        let share = budget.clone().with_work(budget.work() / 2).with_memory(budget.memory() / 4);
+        Oracle::new(&share).exhaust(self).map_err(|error| match error {
+            Error::BudgetExceeded { resource, .. } => {
+                Error::BudgetExceeded { resource, limit: budget.limit(resource) }
+            }
+            error => error,
+        })
+    }
+}
+
+impl Oracle<'_> {
+    pub(crate) fn analyse(
+        &mut self,
+        position: &Position,
+        verdict: &Verdict,
+        max_moves: usize,
+    ) -> Result<Analysis, Error> {
+        let method = self.tables.method();
+        let best_move = self.best_move(position, verdict)?;
+        let (winning_moves, more_moves) = match &best_move {
+            Some(best) if verdict.is_win => self.list(position, &verdict.basis, best, max_moves)?,
+            _ => (Vec::new(), false),
+        };
+        let moves_to_end = match position.only_live() {
+            Some((_, only)) => only.logic().moves_to_end(only.state(), position.ending()),
+            None => best_move.is_none().then_some(0),
+        };
+        let grundy = match &verdict.basis {
+            _ if position.ending() == Ending::Misere => None,
+            _ if !verdict.is_win => Some(0),
+            Basis::Terms(terms) => Some(nim_sum(terms)),
+            &Basis::Formula { component, alone: true } if is_tiny(&position.components()[component]) => {
+                within_budget(self.terms(position))?.map(|terms| nim_sum(&terms))
+            }
+            _ => None,
+        };
+        let outcome = if verdict.is_win { Outcome::Win } else { Outcome::Loss };
+        Ok(Analysis { outcome, grundy, best_move, winning_moves, more_moves, moves_to_end, method })
+    }
+
+    /// The winning moves with `best` first, and whether there may be more.
+    fn list(
+        &mut self,
+        position: &Position,
+        basis: &Basis,
+        best: &Move,
+        max_moves: usize,
+    ) -> Result<(Vec<Move>, bool), Error> {
+        if max_moves == 0 {
+            return Ok((Vec::new(), true));
+        }
+        let (mut moves, mut size) = (vec![best.clone()], best.size());
+        let listing = self.winning_moves(position, basis, &mut |mv| {
+            if mv != *best {
+                size += mv.size();
+                if moves.len() == max_moves || size > MAX_LISTED_SIZE {
+                    return Err(Stop::Enough);
+                }
+                moves.push(mv);
+            }
+            Ok(())
+        });
+        let more = match listing {
+            Ok(()) => false,
+            Err(Stop::Enough | Stop::Failed(Error::BudgetExceeded { .. })) => true,
+            Err(Stop::Failed(error)) => return Err(error),
+        };
+        Ok((moves, more))
+    }
+}
+
+/// Whether a search for the component's Grundy value takes a few milliseconds at most.
+fn is_tiny(component: &Component) -> bool {
+    let moves = component.logic().move_count(component.state());
+    component.state().iter().fold(moves, |cost, &size| cost.saturating_mul(u128::from(size) + 1)) <= 100_000
+}
+
+fn within_budget<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::BudgetExceeded { .. }) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+pub(crate) fn require_normal(ending: Ending) -> Result<(), Error> {
+    match ending {
+        Ending::Normal => Ok(()),
+        Ending::Misere => Err(Error::InvalidArgument(
+            "Grundy values belong to normal play, where the last move wins: they do not decide misère play"
+                .into(),
+        )),
+    }
+}

@@ -1,0 +1,161 @@
+//! The paragraphs of an explanation.
+
+use super::table::{moved_term, row};
+use super::{BinaryTable, Explanation};
+use crate::error::{clip, listed};
+use crate::oracle::{Basis, Oracle, Term, large_terms, nim_sum};
+use crate::{Ending, Error, Move, Outcome, Position, Rules};
+
+pub(super) fn reasons(
+    position: &Position,
+    basis: &Basis,
+    explanation: &Explanation,
+    oracle: &mut Oracle,
+) -> Result<Vec<String>, Error> {
+    let winning = explanation.analysis.winning_moves.first();
+    let mut reasons = Vec::new();
+    match basis {
+        Basis::Over => reasons.push(format!("No move is left, and {}.", position.goal())),
+        Basis::Search => {
+            let reason = "Grundy values do not decide misère play in this game, so the verdict comes from \
+                          searching the positions that can follow.";
+            reasons.push(reason.into());
+            reasons.push(winning.map_or_else(every_move_loses, |mv| leaves_lost(position, mv)));
+        }
+        &Basis::Formula { component, alone } => {
+            let part = &position.components()[component];
+            if !alone {
+                reasons.push(format!("The other parts have nim-sum 0, so part {} decides.", component + 1));
+            }
+            reasons.extend(part.logic().theory(part.state(), position.ending()));
+            reasons.extend(explanation.table.as_ref().map(columns));
+            reasons.push(winning.map_or_else(every_move_loses, |mv| leaves_lost(position, mv)));
+        }
+        Basis::Terms(terms) => {
+            reasons.extend(values(position, explanation));
+            let table = explanation.table.as_ref().expect("terms are always tabled");
+            let endgame = position.ending() == Ending::Misere && large_terms(terms) <= 1;
+            if endgame {
+                reasons.push(misere_endgame(position, terms, explanation.analysis.outcome));
+            } else {
+                reasons.push(bouton(table));
+            }
+            if let Some(mv) = winning {
+                reasons.push(why_it_works(position, terms, mv, oracle)?);
+            }
+            if position.ending() == Ending::Misere && !endgame {
+                let reason = "Misère play follows normal play while two or more Nim heaps exceed 1. When \
+                              only one does, reduce it so as to leave an odd number of heaps of 1.";
+                reasons.push(reason.into());
+            }
+        }
+    }
+    Ok(reasons)
+}
+
+/// How the position comes to equal one of Nim. Nim itself needs no such words.
+fn values(position: &Position, explanation: &Explanation) -> Option<String> {
+    let nim = Rules::nim();
+    let mut sentences: Vec<String> = Vec::new();
+    for (_, part) in position.live().filter(|(_, part)| *part.rules() != nim) {
+        let by_formula = part.logic().is_win(part.state(), Ending::Normal).is_some();
+        let theory = if by_formula {
+            Some(format!("A {} position is worth one Nim heap: its Grundy value.", part.rules().name()))
+        } else {
+            part.logic().theory(part.state(), position.ending())
+        };
+        sentences.extend(theory.filter(|theory| !sentences.contains(theory)));
+    }
+    if sentences.is_empty() {
+        return None;
+    }
+    match &explanation.component_values {
+        Some(values) if (2..=8).contains(&values.len()) => {
+            let parts = position.components().iter().zip(values);
+            let worths = parts.map(|(part, value)| format!("{} is worth {value}", clip(part)));
+            sentences.push(format!("Here {}.", listed(worths, "and")));
+        }
+        Some(_) => {}
+        None => sentences.push("In this game those values decide misère play too.".into()),
+    }
+    sentences.extend(explanation.equivalent.as_ref().map(|nim| format!("So it plays like {}.", clip(nim))));
+    Some(sentences.join(" "))
+}
+
+fn name_columns(table: &BinaryTable) -> String {
+    match table.unbalanced().collect::<Vec<_>>()[..] {
+        [only] => format!("column {only} is"),
+        ref places if places.len() <= 6 => format!("columns {} are", listed(places, "and")),
+        ref places => format!("{} columns are", places.len()),
+    }
+}
+
+fn columns(table: &BinaryTable) -> String {
+    match table.unbalanced().next() {
+        Some(_) => format!("Here {} not a multiple of {}.", name_columns(table), table.modulus),
+        None => format!("Here every column is a multiple of {}.", table.modulus),
+    }
+}
+
+fn bouton(table: &BinaryTable) -> String {
+    match table.nim_sum {
+        Some(sum @ 1..) => format!(
+            "The nim-sum is {sum}: {} odd. Whoever leaves every column even wins, since any reply \
+             makes a column odd, and that can always be mended.",
+            name_columns(table)
+        ),
+        _ => "The nim-sum is 0: every column is even. Any move makes a column odd, and the opponent \
+              can always make them all even again."
+            .into(),
+    }
+}
+
+fn misere_endgame(position: &Position, terms: &[Term], outcome: Outcome) -> String {
+    let ones = terms.iter().filter(|term| term.value == 1).count();
+    match terms.iter().find(|term| term.value > 1) {
+        Some(large) => format!(
+            "This is the misère endgame: only {} is worth more than 1. Do not make the nim-sum 0 now. \
+             Leave an odd number of Nim heaps of 1, so that the opponent must take the last.",
+            row(position, large).label
+        ),
+        None => format!(
+            "This is the misère endgame: no Nim heap exceeds 1, so all that counts is the number of \
+             heaps of 1. It is {ones}, which is {}.",
+            match outcome {
+                Outcome::Win => "even, so the opponent can be left the last move",
+                Outcome::Loss => "odd, so the player to move is left the last move",
+            }
+        ),
+    }
+}
+
+fn why_it_works(
+    position: &Position,
+    terms: &[Term],
+    mv: &Move,
+    oracle: &mut Oracle,
+) -> Result<String, Error> {
+    let next = position.after(mv);
+    let sum = match position.ending() {
+        Ending::Normal => 0,
+        Ending::Misere => nim_sum(&oracle.terms(&next)?),
+    };
+    let term = &terms[moved_term(terms, mv).expect("a move changes a term")];
+    let (from, to) = (term.value, term.value ^ nim_sum(terms) ^ sum);
+    Ok(format!(
+        "\"{}\" {} the value of {} from {from} to {to}, and leaves {} with {}.",
+        position.describe(mv),
+        if to > from { "raises" } else { "lowers" },
+        row(position, term).label,
+        clip(&next),
+        if sum == 0 { "nim-sum 0" } else { "an odd number of Nim heaps of 1" },
+    ))
+}
+
+fn leaves_lost(position: &Position, mv: &Move) -> String {
+    format!("\"{}\" leaves {}, which is lost.", position.describe(mv), clip(position.after(mv)))
+}
+
+fn every_move_loses() -> String {
+    "Every move leaves a position that the opponent wins.".into()
+}

@@ -1,0 +1,209 @@
+//! A game in progress: a position with seats, a turn and a history.
+
+use std::fmt;
+
+use rand::RngExt;
+
+use crate::bot::rng_at;
+use crate::error::clip;
+use crate::oracle::Oracle;
+use crate::{Bot, Budget, Error, Judgement, Move, Position, Quality};
+
+/// One of the two players. Either may move first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Seat {
+    /// Seat 0.
+    #[default]
+    Zero,
+    /// Seat 1.
+    One,
+}
+
+impl Seat {
+    /// 0 or 1.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The seat with this index, if it is 0 or 1.
+    pub fn from_index(index: usize) -> Option<Self> {
+        [Self::Zero, Self::One].get(index).copied()
+    }
+
+    /// The seat that a coin flip with this seed picks.
+    pub fn by_coin_flip(seed: u64) -> Self {
+        Self::Zero.after(rng_at(seed, u64::MAX).random_range(0..2u8).into())
+    }
+
+    /// The opponent.
+    #[must_use]
+    pub fn other(self) -> Self {
+        self.after(1)
+    }
+
+    /// Who is to move `plies` moves after this seat was.
+    #[must_use]
+    pub fn after(self, plies: usize) -> Self {
+        [Self::Zero, Self::One][self.index() ^ (plies % 2)]
+    }
+}
+
+/// A game and its history.
+///
+/// ```
+/// use nimatron::{Bot, Budget, Game, Move, Seat};
+///
+/// let budget = Budget::default();
+/// let mut game = Game::new("nim 1 2".parse()?, Seat::Zero);
+/// game.play(&Move::take(1, 2))?;
+/// game.play_bots([None, Some(Bot::Perfect)], 0, &budget)?;
+/// assert_eq!(game.winner(), Some(Seat::One));
+/// assert_eq!(game.review(&budget)?.blunders().collect::<Vec<_>>(), [0]);
+/// # Ok::<(), nimatron::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    first: Seat,
+    moves: Vec<Move>,
+    position: Position,
+}
+
+/// What a move between bots costs besides its analysis. It ends an endless game at about a million moves.
+pub(crate) const STEPS_PER_MOVE: u64 = 100;
+
+impl Game {
+    /// A game from `start` in which `first` moves first.
+    pub fn new(start: Position, first: Seat) -> Self {
+        Self { position: start.clone(), start, first, moves: Vec::new() }
+    }
+
+    /// The position before any move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Who moved first.
+    pub fn first(&self) -> Seat {
+        self.first
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Who is to move.
+    pub fn turn(&self) -> Seat {
+        self.first.after(self.moves.len())
+    }
+
+    /// Who has won, or `None` while the game goes on.
+    pub fn winner(&self) -> Option<Seat> {
+        self.position.winner(self.turn())
+    }
+
+    /// Plays a move for whoever is to move.
+    ///
+    /// # Errors
+    /// [`Error::IllegalMove`], and the game is unchanged.
+    pub fn play(&mut self, mv: &Move) -> Result<(), Error> {
+        self.position.check(mv)?;
+        self.position.apply(mv);
+        self.moves.push(mv.clone());
+        Ok(())
+    }
+
+    /// Lets the bots in their seats play, until a seat without one is to move or the game ends.
+    ///
+    /// # Errors
+    /// The budget's errors. Each move has the whole budget, and a run of moves has it once more for
+    /// its length. The moves made until then stand.
+    pub fn play_bots(&mut self, bots: [Option<Bot>; 2], seed: u64, budget: &Budget) -> Result<(), Error> {
+        let (mut oracle, mut run) = (Oracle::new(budget), 0);
+        while let Some(bot) = bots[self.turn().index()] {
+            oracle.begin_move(&self.position, &mut run)?;
+            let rng = &mut rng_at(seed, self.moves.len() as u64);
+            let Some(mv) = bot.choose_with(&self.position, rng, &mut oracle)? else { break };
+            self.position.apply(&mv);
+            self.moves.push(mv);
+        }
+        Ok(())
+    }
+
+    /// Takes back every move but the first `plies`, and returns them in the order played.
+    pub fn rewind(&mut self, plies: usize) -> Vec<Move> {
+        let undone = self.moves.split_off(plies.min(self.moves.len()));
+        self.position = self.start.clone();
+        self.moves.iter().for_each(|mv| self.position.apply(mv));
+        undone
+    }
+
+    /// Judges every move so far.
+    ///
+    /// # Errors
+    /// The budget's errors. The review keeps each position, which counts as memory.
+    pub fn review(&self, budget: &Budget) -> Result<Review, Error> {
+        let mut oracle = Oracle::new(budget);
+        let mut position = self.start.clone();
+        let mut verdict = oracle.verdict(&position)?;
+        let mut judgements = Vec::new();
+        for mv in &self.moves {
+            oracle.meter().work(position.size() as u64)?;
+            oracle.meter().memory((size_of::<Judgement>() + 8 * position.size()) as u64)?;
+            let next = position.after(mv);
+            let (judgement, after) = oracle.judge(position, &verdict, mv, &next)?;
+            judgements.push(judgement);
+            (position, verdict) = (next, after);
+        }
+        Ok(Review { first: self.first, judgements })
+    }
+}
+
+impl Oracle<'_> {
+    /// Grants a move its own work budget, once the `run` of moves before it is known to fit one.
+    #[inline]
+    pub(crate) fn begin_move(&self, position: &Position, run: &mut u64) -> Result<(), Error> {
+        self.meter().renew_work();
+        self.meter().afford(*run)?;
+        let steps = STEPS_PER_MOVE + position.size() as u64 / 8;
+        *run += steps;
+        self.meter().tick(steps / 16)
+    }
+}
+
+/// Every move of a game, judged. It prints as one line a move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Review {
+    /// Who moved first. The seats alternate from there.
+    pub first: Seat,
+    /// One for each move, in order.
+    pub judgements: Vec<Judgement>,
+}
+
+impl Review {
+    /// The moves that threw away a win, counted from 0.
+    pub fn blunders(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.judgements.len()).filter(|&ply| self.judgements[ply].quality == Quality::Blunder)
+    }
+}
+
+impl fmt::Display for Review {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (ply, judgement) in self.judgements.iter().enumerate() {
+            let (seat, position) = (self.first.after(ply).index(), clip(&judgement.position));
+            writeln!(f, "{}. Seat {seat} in {position}: {judgement}", ply + 1)?;
+        }
+        match self.blunders().count() {
+            0 => f.write_str("No blunders."),
+            1 => f.write_str("1 blunder."),
+            blunders => write!(f, "{blunders} blunders."),
+        }
+    }
+}

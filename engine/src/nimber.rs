@@ -1,0 +1,77 @@
+//! The values of impartial games, as a field.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Mul};
+
+/// The value of a Nim heap. With nim-sum and nim-product, those below 2^64 form a field.
+///
+/// ```
+/// use nimatron::Nimber;
+///
+/// assert_eq!(Nimber(3) + Nimber(5), Nimber(6));
+/// assert_eq!(Nimber(8) * Nimber(8), Nimber(13));
+/// assert_eq!(Nimber(2).inverse(), Some(Nimber(3)));
+/// assert_eq!(Nimber::mex([0, 1, 3].map(Nimber)), Nimber(2));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Nimber(pub u64);
+
+impl Nimber {
+    /// The least nimber that is not among `values`.
+    pub fn mex(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut values: Vec<Self> = values.into_iter().collect();
+        values.sort_unstable();
+        values.into_iter().fold(Self(0), |mex, value| Self(mex.0 + u64::from(value == mex)))
+    }
+
+    /// The nimber whose product with this one is 1. Zero has none.
+    pub fn inverse(self) -> Option<Self> {
+        // The nonzero nimbers form a group of order 2^64 - 1, so the inverse is the power 2^64 - 2.
+        let squares = std::iter::successors(Some(self), |&power| Some(power * power));
+        (self.0 != 0).then(|| squares.skip(1).take(63).fold(Self(1), Mul::mul))
+    }
+}
+
+/// Karatsuba's three products, with F = 2^(bits/2) and F * F = F + F/2.
+fn product(a: u64, b: u64, bits: u32) -> u64 {
+    if a <= 1 || b <= 1 {
+        return a * b;
+    }
+    let half = bits / 2;
+    let halves = |x: u64| (x >> half, x & ((1 << half) - 1));
+    let ((a1, a0), (b1, b0)) = (halves(a), halves(b));
+    let low = product(a0, b0, half);
+    let cross = product(a0 ^ a1, b0 ^ b1, half);
+    let carry = product(product(a1, b1, half), 1 << (half - 1), half);
+    ((cross ^ low) << half) | (low ^ carry)
+}
+
+impl Add for Nimber {
+    type Output = Self;
+
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "nim-sum is XOR")]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl Mul for Nimber {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self(product(self.0, other.0, u64::BITS))
+    }
+}
+
+impl Sum for Nimber {
+    fn sum<I: Iterator<Item = Self>>(values: I) -> Self {
+        values.fold(Self(0), Add::add)
+    }
+}
+
+impl fmt::Display for Nimber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "*{}", self.0)
+    }
+}

@@ -1,0 +1,181 @@
+//! One line of text for any position: `[misere] RULES STATE [+ RULES STATE]...`.
+//!
+//! Printing gives the canonical form. Reading forgives whatever has one plain meaning.
+
+mod heaps;
+mod moves;
+mod print;
+mod scanner;
+
+use std::str::FromStr;
+
+use scanner::{Fault, Scanner};
+
+use crate::error::{clip, suggest};
+use crate::rules::{Build, MAX_AMOUNTS};
+use crate::{
+    Component, Ending, Error, Layout, MAX_COMPONENTS, Parameters, Position, Rules, Ruleset, rulesets,
+};
+
+/// Names that stand for whole positions, each with its notation.
+pub const PRESETS: &[(&str, &str)] = &[
+    ("classic", "misere nim 1 3 5 7"),
+    ("standard", "nim 3 5 7"),
+    ("twenty-one", "misere subtraction(1,2,3) 21"),
+    ("turning-turtles", "turtles HHHHHHHHHH"),
+];
+
+const ENDINGS: &[(&str, Ending)] = &[
+    ("misere", Ending::Misere),
+    ("last-loses", Ending::Misere),
+    ("normal", Ending::Normal),
+    ("last-wins", Ending::Normal),
+];
+
+fn find<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|(name, _)| *name == word).map(|&(_, value)| value)
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        position(&mut Scanner::new(text)).map_err(|fault| Error::InvalidPosition(fault.in_text(text)))
+    }
+}
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    /// Reads rules without a state: `kayles`, `subtraction(1-3)`, or a bare octal code.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        if text.trim_start().starts_with(|c: char| c == '.' || c.is_ascii_digit()) {
+            return Self::new("octal", Parameters::Code(text.trim().into()));
+        }
+        let scanner = &mut Scanner::new(text);
+        let read = match ending(scanner) {
+            Some(Ending::Misere) => {
+                Err(Fault::new(0, "misère play has no Grundy values: name the rules alone"))
+            }
+            _ => rules(scanner),
+        };
+        let whole = |rules| match scanner.peek() {
+            None => Ok(rules),
+            Some(_) => Err(scanner.fault("name the rules alone, such as \"kayles\", without heaps")),
+        };
+        read.and_then(whole).map_err(|fault| Error::InvalidPosition(fault.in_text(text)))
+    }
+}
+
+fn ending(scanner: &mut Scanner) -> Option<Ending> {
+    scanner.attempt(|scanner| find(ENDINGS, &scanner.word()?))
+}
+
+fn position(scanner: &mut Scanner) -> Result<Position, Fault> {
+    let ending = ending(scanner);
+    let preset =
+        scanner.attempt(|scanner| find(PRESETS, &scanner.word()?).filter(|_| scanner.peek().is_none()));
+    if let Some(notation) = preset {
+        let preset = position(&mut Scanner::new(notation))?;
+        let ending = ending.unwrap_or(preset.ending());
+        return Ok(preset.with_ending(ending));
+    }
+    let mut components = vec![component(scanner)?];
+    while components.len() <= MAX_COMPONENTS && scanner.eat('+') {
+        components.push(component(scanner)?);
+    }
+    let position = Position::new(components, ending.unwrap_or_default()).map_err(|e| scanner.fault(e))?;
+    match scanner.peek() {
+        None => Ok(position),
+        Some(c) if c.is_alphabetic() => {
+            let start = scanner.offset();
+            let word = scanner.word().unwrap_or_default();
+            Err(Fault::new(
+                start,
+                misplaced(&word).unwrap_or_else(|| {
+                    format!(
+                        "unexpected \"{}\": heaps are written in digits, and games are joined by +",
+                        clip(word)
+                    )
+                }),
+            ))
+        }
+        Some(c) => Err(scanner.fault(format!("unexpected {c:?}"))),
+    }
+}
+
+/// Why a word that the notation knows cannot stand after the start.
+fn misplaced(word: &str) -> Option<String> {
+    let ending = find(ENDINGS, word).map(|_| format!("\"{word}\" goes first, once for the whole position"));
+    ending.or(find(PRESETS, word).map(|notation| format!("\"{word}\" stands alone, for \"{notation}\"")))
+}
+
+fn component(scanner: &mut Scanner) -> Result<Component, Fault> {
+    let rules = match scanner.peek() {
+        None => return Err(scanner.fault("expected a position, such as \"nim 3 5 7\"")),
+        Some(c) if c.is_alphabetic() => rules(scanner)?,
+        Some(_) => Rules::nim(),
+    };
+    let (ruleset, start) = (rules.ruleset(), scanner.offset());
+    if matches!(scanner.peek(), None | Some('+')) {
+        return Err(scanner.fault(format!("expected the state of the game, as in \"{}\"", ruleset.example)));
+    }
+    let component = if ruleset.layout == Layout::Coins {
+        Component::with_coins(rules, &heaps::coins(scanner)?)
+    } else {
+        let heaps = heaps::heaps(scanner)?;
+        match heaps[..] {
+            [heap] if ruleset.layout == Layout::LimitedHeap && scanner.eat_word("limit") => {
+                Component::with_limit(rules, heap, scanner.number("a limit")?)
+            }
+            _ => Component::with_heaps(rules, &heaps),
+        }
+    };
+    component.map_err(|error| Fault::new(start, error))
+}
+
+fn rules(scanner: &mut Scanner) -> Result<Rules, Fault> {
+    let start = scanner.offset();
+    let word =
+        scanner.word().ok_or_else(|| scanner.fault("expected the name of a game, such as \"kayles\""))?;
+    // The preset's name is also the game's full name.
+    let name = if word == "turning-turtles" { "turtles" } else { &word };
+    let Some(ruleset) = rulesets().find(|ruleset| ruleset.name == name) else {
+        let names = rulesets().map(|ruleset| ruleset.name).chain(PRESETS.iter().map(|preset| preset.0));
+        let hint = suggest(name, names.chain(["misere"]));
+        let unknown = || format!("unknown game \"{}\": {hint}", clip(name));
+        return Err(Fault::new(start, misplaced(name).unwrap_or_else(unknown)));
+    };
+    let start = scanner.offset();
+    Rules::build(ruleset, parameters(scanner, ruleset)?).map_err(|why| Fault::new(start, why))
+}
+
+fn parameters(scanner: &mut Scanner, ruleset: &Ruleset) -> Result<Parameters, Fault> {
+    if matches!(ruleset.build, Build::Plain(_)) || !scanner.eat('(') {
+        return Ok(Parameters::None);
+    }
+    let parameters = match ruleset.build {
+        Build::Amounts(_) => Parameters::Amounts(amounts(scanner)?),
+        Build::Number(_) => Parameters::Number(scanner.number("k")?),
+        _ => Parameters::Code(scanner.take_while(|c| c != ')' && !c.is_whitespace()).into()),
+    };
+    if scanner.eat(')') { Ok(parameters) } else { Err(scanner.fault("expected \")\"")) }
+}
+
+fn amounts(scanner: &mut Scanner) -> Result<Vec<u64>, Fault> {
+    let mut amounts = Vec::new();
+    while amounts.is_empty() || !matches!(scanner.peek(), None | Some(')')) {
+        let start = scanner.offset();
+        let first = scanner.number("an amount")?;
+        let last = if scanner.eat('-') { scanner.number("an amount")? } else { first };
+        if last < first {
+            return Err(Fault::new(start, format!("a range runs upwards, as in {last}-{first}")));
+        }
+        if last - first >= (MAX_AMOUNTS - amounts.len()) as u64 {
+            return Err(Fault::new(start, format!("a subtraction game lists at most {MAX_AMOUNTS} amounts")));
+        }
+        amounts.extend(first..=last);
+        scanner.eat_separator();
+    }
+    Ok(amounts)
+}

@@ -1,0 +1,64 @@
+//! The canonical text of rules, components and positions.
+
+use std::fmt::{self, Debug, Display, Formatter, Write};
+
+use crate::{Component, Ending, Parameters, Position, Rules};
+
+impl Display for Rules {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        match self.parameters() {
+            Parameters::None => Ok(()),
+            Parameters::Number(number) => write!(f, "({number})"),
+            Parameters::Code(code) => write!(f, "({code})"),
+            Parameters::Amounts(amounts) => {
+                for (index, amount) in amounts.iter().enumerate() {
+                    write!(f, "{}{amount}", if index == 0 { '(' } else { ',' })?;
+                }
+                f.write_char(')')
+            }
+        }
+    }
+}
+
+impl Display for Component {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self.rules(), f)?;
+        if self.state().is_empty() {
+            return f.write_str(" []");
+        }
+        self.heaps().iter().try_for_each(|size| write!(f, " {size}"))?;
+        if self.heaps().is_empty() {
+            f.write_char(' ')?;
+            self.coins().try_for_each(|head| f.write_char(if head { 'H' } else { 'T' }))?;
+        }
+        match self.limit() {
+            Some(limit) if limit != self.heaps()[0].saturating_sub(1) => write!(f, " limit {limit}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Display for Position {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.ending() == Ending::Misere {
+            f.write_str("misere ")?;
+        }
+        for (index, component) in self.components().iter().enumerate() {
+            write!(f, "{}{component}", if index == 0 { "" } else { " + " })?;
+        }
+        Ok(())
+    }
+}
+
+macro_rules! debug_as_notation {
+    ($($type:ident),*) => {$(
+        impl Debug for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                write!(f, "{}(\"{self}\")", stringify!($type))
+            }
+        }
+    )*};
+}
+
+debug_as_notation!(Rules, Component, Position);

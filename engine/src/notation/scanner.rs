@@ -1,0 +1,141 @@
+//! Words and numbers as people type them, and errors that point at a place.
+
+use std::fmt::Display;
+
+use crate::MAX_HEAP;
+use crate::error::clip;
+
+/// What is wrong with a text, and at which byte.
+pub(super) struct Fault {
+    offset: usize,
+    why: String,
+}
+
+impl Fault {
+    pub fn new(offset: usize, why: impl Display) -> Self {
+        Self { offset, why: why.to_string() }
+    }
+
+    /// The message: the place, the text around it, and the cause.
+    pub fn in_text(&self, text: &str) -> String {
+        if text.chars().all(is_blank) {
+            return format!("the text is empty: {}", self.why);
+        }
+        let before = &text[..self.offset];
+        let from = before.char_indices().rev().nth(39).map_or(0, |(offset, _)| offset);
+        let excerpt = clip(format_args!("{}{}", if from > 0 { "…" } else { "" }, &text[from..]));
+        format!("cannot read \"{excerpt}\" at column {}: {}", before.chars().count() + 1, self.why)
+    }
+}
+
+/// White space, and the invisible characters that editors and web pages leave behind.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+}
+
+/// Maps the dashes of word processors to the one on the keyboard.
+fn plain(c: char) -> char {
+    if matches!(c, '\u{2010}'..='\u{2014}' | '\u{2212}') { '-' } else { c }
+}
+
+/// Reads a text from the left. Blanks are skipped before each token.
+#[derive(Clone, Copy)]
+pub(super) struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    /// Where the next token starts.
+    pub fn offset(&mut self) -> usize {
+        self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+        self.at
+    }
+
+    /// The unread text, with any blanks that are not yet skipped.
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The next characters, with no blank skipped.
+    pub fn adjacent(&self) -> impl Iterator<Item = char> + use<'a> {
+        self.rest().chars().map(plain)
+    }
+
+    pub fn fault(&mut self, why: impl Display) -> Fault {
+        Fault::new(self.offset(), why)
+    }
+
+    pub fn peek(&mut self) -> Option<char> {
+        self.offset();
+        self.adjacent().next()
+    }
+
+    pub fn eat(&mut self, wanted: char) -> bool {
+        let found = self.peek() == Some(wanted);
+        if found {
+            self.at += self.rest().chars().next().map_or(0, char::len_utf8);
+        }
+        found
+    }
+
+    pub fn eat_separator(&mut self) -> bool {
+        self.eat(',') || self.eat(';')
+    }
+
+    pub fn eat_word(&mut self, wanted: &str) -> bool {
+        self.attempt(|scanner| scanner.word().filter(|word| word == wanted)).is_some()
+    }
+
+    /// Runs `read`, and goes back if it finds nothing.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        read(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    pub fn take_while(&mut self, wanted: impl FnMut(char) -> bool) -> &'a str {
+        let start = self.offset();
+        self.at = self.text.len() - self.rest().trim_start_matches(wanted).len();
+        &self.text[start..self.at]
+    }
+
+    /// A name, in lower case, with plain hyphens and without apostrophes or the accent of "misère".
+    pub fn word(&mut self) -> Option<String> {
+        self.peek().filter(|c| c.is_alphabetic())?;
+        let mut word = String::new();
+        let mut chars = self.rest().chars().peekable();
+        while let Some(c) = chars.next() {
+            match plain(c) {
+                'è' | 'È' | 'é' | 'É' => word.push('e'),
+                '\'' | '’' | '\u{300}' | '\u{301}' => {}
+                '-' | '_' if chars.peek().is_some_and(|next| next.is_alphabetic()) => word.push('-'),
+                c if c.is_alphabetic() => word.extend(c.to_lowercase()),
+                _ => break,
+            }
+            self.at += c.len_utf8();
+        }
+        Some(word)
+    }
+
+    /// A whole number up to [`MAX_HEAP`]. `what` names it in errors: "a heap".
+    pub fn number(&mut self, what: &str) -> Result<u64, Fault> {
+        let start = self.offset();
+        let fault = |why: String| Err(Fault::new(start, why));
+        let digits = self.take_while(|c| c.is_ascii_digit());
+        let mut after = self.adjacent();
+        match (digits, after.next(), after.next()) {
+            ("", Some('-'), _) => fault(format!("{what} cannot be negative")),
+            (_, Some('.'), Some('0'..='9')) => fault(format!("{what} is a whole number, without a point")),
+            ("", ..) => fault(format!("expected {what}, in digits")),
+            (_, Some('^' | '*' | '_'), _) => fault(format!("write {what} out in plain digits")),
+            _ => match digits.parse() {
+                Ok(number @ ..=MAX_HEAP) => Ok(number),
+                _ => fault(format!("{what} is at most {MAX_HEAP}")),
+            },
+        }
+    }
+}

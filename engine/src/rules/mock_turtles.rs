@@ -1,0 +1,67 @@
+//! Mock Turtles: turn a head to tails, and up to two coins to its left.
+//!
+//! The head at index n is worth 2n or 2n+1, whichever has an odd number of ones in binary. So one
+//! coin is worth such an odious number, and two coins together never are.
+
+use super::coin_game::{CoinGame, Coins};
+use super::{Build, Flow, Layout, Ruleset, Sink};
+use crate::Move;
+
+pub(super) static RULESET: Ruleset = Ruleset {
+    name: "mock-turtles",
+    syntax: "mock-turtles COINS",
+    summary: "turns one head to tails, and may turn over up to two coins to its left",
+    example: "mock-turtles THHTH",
+    layout: Layout::Coins,
+    build: Build::Plain(|| Box::new(Coins(MockTurtles))),
+};
+
+#[derive(Clone, Copy)]
+struct MockTurtles;
+
+impl CoinGame for MockTurtles {
+    const THEORY: &'static str = "In Mock Turtles the heads from the left are worth 1, 2, 4, 7, 8, 11 \
+                                  and so on: the numbers with an odd count of ones in binary.";
+
+    fn move_count(head: usize) -> u128 {
+        let head = head as u128;
+        1 + head * (head + 1) / 2
+    }
+
+    fn nth_move(head: usize, index: u128) -> Move {
+        let Some(index) = index.checked_sub(1) else { return Move::flip([head]) };
+        // Rows of a triangle: coin `second` with each coin to its left, and then alone.
+        let second = ((8 * index + 1).isqrt() - 1) / 2;
+        let first = Some(index - second * (second + 1) / 2).filter(|&first| first < second);
+        Move::flip(first.into_iter().chain([second]).map(|coin| coin as usize).chain([head]))
+    }
+
+    fn check(flips: &[usize]) -> Result<(), String> {
+        match flips.len() {
+            ..=3 => Ok(()),
+            coins => Err(format!("a move turns one to three coins, not {coins}")),
+        }
+    }
+
+    fn value(head: usize) -> u64 {
+        2 * head as u64 + u64::from(head.count_ones().is_multiple_of(2))
+    }
+
+    fn moves_to(head: usize, target: u64, sink: Sink) -> Flow {
+        let (coins, indices) = (head as u64, target / 2);
+        if target == 0 {
+            return sink(Move::flip([head]));
+        }
+        if target.count_ones() % 2 == 1 {
+            return if indices < coins { sink(Move::flip([indices as usize, head])) } else { Ok(()) };
+        }
+        // Two coins whose indices have this XOR: the later one has its top bit.
+        let top = 1 << indices.ilog2();
+        let mut second = top;
+        while second < coins {
+            sink(Move::flip([(second ^ indices) as usize, second as usize, head]))?;
+            second = (second + 1) | top;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Wythoff's game: take any number from one of two heaps, or the same number from both.
+//!
+//! The lost pairs are (floor(n·phi), floor(n·phi) + n). Written as sums of Fibonacci numbers, the
+//! larger is the smaller shifted up one place, which is exact at every size. Misère play swaps
+//! (0,0) and (1,2) for (0,1) and (2,2).
+
+use super::logic::{check_plain_take, locate};
+use super::zeckendorf::{fibonacci, places};
+use super::{Build, Flow, Layout, Logic, Moves, Rng, Ruleset, Sink, State};
+use crate::{Ending, Move, Take};
+
+pub(super) static RULESET: Ruleset = Ruleset {
+    name: "wythoff",
+    syntax: "wythoff HEAP HEAP",
+    summary: "takes any number from one heap, or the same number from both",
+    example: "wythoff 7 10",
+    layout: Layout::Heaps,
+    build: Build::Plain(|| Box::new(Wythoff)),
+};
+
+struct Wythoff;
+
+fn shifted_up(n: u64) -> u64 {
+    places(n).map(|place| fibonacci(place + 1)).sum()
+}
+
+/// The one size that makes a lost pair with `size`.
+fn partner(size: u64, ending: Ending) -> u64 {
+    match (ending, places(size).last()) {
+        (Ending::Misere, _) if size <= 2 => [1, 0, 2][size as usize],
+        (_, Some(lowest)) if lowest % 2 == 1 => places(size).map(|place| fibonacci(place - 1)).sum(),
+        _ => shifted_up(size),
+    }
+}
+
+/// The smaller heap of the one lost pair whose heaps differ by `gap`.
+fn smaller_at_gap(gap: u64, ending: Ending) -> u64 {
+    match (ending, gap) {
+        (Ending::Misere, 0) => 2,
+        (Ending::Misere, 1) | (Ending::Normal, 0) => 0,
+        _ => shifted_up(gap - 1) + 1,
+    }
+}
+
+/// The most that can be taken from the first heap, from the second, and from both.
+fn reach(state: &[u64]) -> [u64; 3] {
+    [state[0], state[1], state[0].min(state[1])]
+}
+
+fn take_along(direction: usize, count: u64) -> Move {
+    match direction {
+        2 => Move::new(0, [Take::new(0, count), Take::new(1, count)], []),
+        heap => Move::take(heap, count),
+    }
+}
+
+impl Logic for Wythoff {
+    fn validate(&self, state: &[u64]) -> Result<(), String> {
+        match state.len() {
+            2 => Ok(()),
+            heaps => Err(format!("wythoff is played on two heaps, not {heaps}")),
+        }
+    }
+
+    fn moves(&self, state: &[u64]) -> Moves {
+        let directions = reach(state).into_iter().enumerate();
+        Box::new(directions.flat_map(|(way, most)| (1..=most).map(move |count| take_along(way, count))))
+    }
+
+    fn check(&self, state: &[u64], mv: &Move) -> Result<(), String> {
+        for take in mv.takes() {
+            check_plain_take(take, state[take.heap], state[take.heap])?;
+        }
+        match mv.takes() {
+            [a, b] if a.count != b.count => {
+                Err(format!("take the same number from both heaps, not {} and {}", a.count, b.count))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn move_count(&self, state: &[u64]) -> u128 {
+        reach(state).map(u128::from).iter().sum()
+    }
+
+    fn nth_move(&self, state: &[u64], index: u128, _: &mut Rng) -> Move {
+        let (direction, index) = locate(reach(state).map(u128::from).into_iter(), index);
+        take_along(direction, index as u64 + 1)
+    }
+
+    fn simplify(&self, state: &mut State) {
+        state.sort_unstable();
+    }
+
+    fn is_win(&self, state: &[u64], ending: Ending) -> Option<bool> {
+        Some(partner(state[0], ending) != state[1])
+    }
+
+    fn winning_moves(&self, state: &[u64], ending: Ending, sink: Sink) -> Flow {
+        let (a, b) = (state[0], state[1]);
+        let targets = [partner(b, ending), partner(a, ending), smaller_at_gap(a.abs_diff(b), ending)];
+        for (direction, (size, target)) in reach(state).into_iter().zip(targets).enumerate() {
+            if target < size {
+                sink(take_along(direction, size - target))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn theory(&self, state: &[u64], ending: Ending) -> Option<String> {
+        let first_pairs = match ending {
+            Ending::Normal => "(0, 0), (1, 2)",
+            Ending::Misere => "(0, 1), (2, 2)",
+        };
+        Some(format!(
+            "The lost pairs are {first_pairs}, (3, 5), (4, 7), (6, 10) and so on: from (3, 5), the \
+             smaller heap is the difference times the golden ratio, rounded down. Every size is in \
+             exactly one pair, and the partner of {} is {}.",
+            state[0],
+            partner(state[0], ending)
+        ))
+    }
+}
