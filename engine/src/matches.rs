@@ -26,6 +26,13 @@ pub struct MatchResult {
     pub moves: u64,
 }
 
+impl MatchResult {
+    /// How many games were played.
+    pub fn games(&self) -> u64 {
+        self.wins[0] + self.wins[1]
+    }
+}
+
 /// Plays `games` games from `start`. Seat 0 starts the first, and the starter then alternates.
 ///
 /// ```

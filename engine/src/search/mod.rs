@@ -67,7 +67,6 @@ pub trait ImpartialGame {
 
 /// Why a [`Solver`] gave no answer.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SolveError<S, E> {
     /// Play can go round these states for ever. The last is the first again.
     #[error("play never ends: {0:?}")]

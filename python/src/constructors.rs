@@ -1,0 +1,151 @@
+//! A function for each ruleset, from Python values to a position.
+
+use nimatron::{Component, Parameters, Rules};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::errors::{Kind, Result};
+use crate::extract::{self, HEAP, Number, shown};
+use crate::position::{Position, ending};
+
+type Value<'a, 'py> = &'a Bound<'py, PyAny>;
+
+fn alone(component: Component, misere: bool) -> Result<Position> {
+    Ok(Position(nimatron::Position::new([component], ending(misere))?))
+}
+
+fn on_heaps(name: &str, parameters: Parameters, heaps: Value, misere: bool) -> Result<Position> {
+    alone(Component::with_heaps(Rules::new(name, parameters)?, &extract::heaps(heaps)?)?, misere)
+}
+
+fn on_coins(name: &str, coins: Value, misere: bool) -> Result<Position> {
+    let mut heads = Vec::new();
+    if let Ok(text) = coins.cast::<PyString>() {
+        match format!("{name} {}", text.to_string_lossy()).parse::<nimatron::Position>()?.components() {
+            [row] => heads.extend(row.coins()),
+            _ => return Err(Kind::InvalidPosition.error("a coin is H or T, not '+'").into()),
+        }
+    } else {
+        extract::each(coins, Kind::InvalidPosition, |coin| {
+            let wrong = |_| {
+                Kind::InvalidPosition
+                    .error(format!("a coin is True for a head or False, not {}", shown(coin)))
+            };
+            coin.extract().map(|head| heads.push(head)).map_err(wrong)
+        })?;
+    }
+    alone(Component::with_coins(Rules::new(name, Parameters::None)?, &heads)?, misere)
+}
+
+/// Nim: take any number from one heap. With `misere`, taking the last object loses.
+#[pyfunction]
+#[pyo3(signature = (heaps, *, misere=false))]
+fn nim(heaps: Value, misere: bool) -> Result<Position> {
+    Ok(Position(nimatron::Position::nim(&extract::heaps(heaps)?, ending(misere))?))
+}
+
+/// A subtraction game: take one of `amounts` from one heap. The 21 game is `subtraction([1, 2, 3], 21)`.
+#[pyfunction]
+#[pyo3(signature = (amounts, heaps, *, misere=false))]
+fn subtraction(amounts: Value, heaps: Value, misere: bool) -> Result<Position> {
+    let amounts = Number::new("an amount", Kind::InvalidPosition).read_all(amounts)?;
+    on_heaps("subtraction", Parameters::Amounts(amounts.into_vec()), heaps, misere)
+}
+
+/// Moore's Nim: take any numbers from 1 to `k` heaps.
+#[pyfunction]
+#[pyo3(signature = (k, heaps, *, misere=false))]
+fn moore(k: Value, heaps: Value, misere: bool) -> Result<Position> {
+    on_heaps("moore", Parameters::Number(Number::new("k", Kind::InvalidPosition).read(k)?), heaps, misere)
+}
+
+/// An octal game. Digit t of `code` says what taking t may leave: 1 nothing, 2 one heap, 4 two heaps.
+#[pyfunction]
+#[pyo3(signature = (code, heaps, *, misere=false))]
+fn octal(code: Value, heaps: Value, misere: bool) -> Result<Position> {
+    let code = extract::text(code, "an octal code in quotes, such as \"0.137\"", Kind::InvalidPosition)?;
+    on_heaps("octal", Parameters::Code(code.trim().into()), heaps, misere)
+}
+
+/// Fibonacci Nim: take at most twice the last take. Without `limit` it is the opening move, which may not
+/// take all.
+#[pyfunction]
+#[pyo3(signature = (heap, limit=None, *, misere=false))]
+fn fibonacci(heap: Value, limit: Option<Value>, misere: bool) -> Result<Position> {
+    let Some(limit) = limit else { return on_heaps("fibonacci", Parameters::None, heap, misere) };
+    let limit = Number::new("a limit", Kind::InvalidPosition).read(limit)?;
+    alone(Component::with_limit(Rules::new("fibonacci", Parameters::None)?, HEAP.read(heap)?, limit)?, misere)
+}
+
+/// Defines the constructors of rulesets without parameters, and `register`, which adds them all.
+macro_rules! plain_constructors {
+    (
+        heaps { $($(#[$heap_doc:meta])* $heap_game:ident),* }
+        coins { $($(#[$coin_doc:meta])* $coin_game:ident),* }
+    ) => {
+        $(
+            $(#[$heap_doc])*
+            #[pyfunction]
+            #[pyo3(signature = (heaps, *, misere=false))]
+            fn $heap_game(heaps: Value, misere: bool) -> Result<Position> {
+                on_heaps(&stringify!($heap_game).replace('_', "-"), Parameters::None, heaps, misere)
+            }
+        )*
+        $(
+            $(#[$coin_doc])*
+            ///
+            /// `coins` is text such as "HTH", or a bool for each coin, True for a head.
+            #[pyfunction]
+            #[pyo3(signature = (coins, *, misere=false))]
+            fn $coin_game(coins: Value, misere: bool) -> Result<Position> {
+                on_coins(&stringify!($coin_game).replace('_', "-"), coins, misere)
+            }
+        )*
+
+        pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+            let functions = [
+                wrap_pyfunction!(nim, module)?,
+                wrap_pyfunction!(subtraction, module)?,
+                wrap_pyfunction!(moore, module)?,
+                wrap_pyfunction!(octal, module)?,
+                wrap_pyfunction!(fibonacci, module)?,
+                $(wrap_pyfunction!($heap_game, module)?,)*
+                $(wrap_pyfunction!($coin_game, module)?,)*
+            ];
+            functions.into_iter().try_for_each(|function| module.add_function(function))
+        }
+    };
+}
+
+plain_constructors! {
+    heaps {
+        /// Kayles, octal 0.77: take 1 or 2 from one heap, and split the rest in two if you like.
+        kayles,
+        /// Dawson's Kayles, octal 0.07: take 2 from one heap, and split the rest in two if you like.
+        dawsons_kayles,
+        /// Dawson's chess, octal 0.137.
+        dawsons_chess,
+        /// Officers, octal 0.6: take 1 from a heap of two or more, and split the rest in two if you like.
+        officers,
+        /// Grundy's game: split one heap into two unequal heaps. For Grundy values, see `Position.grundy`.
+        grundy,
+        /// Lasker's Nim: take any number from one heap, or split one heap in two.
+        lasker,
+        /// Subtract a square: take a square number from one heap.
+        squares,
+        /// Take up to half of one heap, or a heap's last object.
+        half,
+        /// Staircase Nim, lowest step first: move any number one step down, or off the lowest.
+        staircase,
+        /// Wythoff's game on two heaps: take any number from one, or the same number from both.
+        wythoff
+    }
+    coins {
+        /// Turning Turtles: turn a head to tails, and one coin to its left if you like.
+        turtles,
+        /// Mock Turtles: turn a head to tails, and up to two coins to its left.
+        mock_turtles,
+        /// Ruler: turn over a run of adjacent coins whose rightmost is a head.
+        ruler
+    }
+}

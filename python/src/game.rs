@@ -1,0 +1,250 @@
+//! Games in progress, and the bots that play them.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use nimatron::Seat;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
+
+use crate::budget::{Budget, ask, at_length};
+use crate::errors::{Kind, Result};
+use crate::extract::{self, Number, each, shown};
+use crate::moves::{Move, read_move};
+use crate::position::{Position, read_position};
+use crate::results::Review;
+
+const HUMAN: &str = "human";
+
+/// Reads a `Bot` or a bot's name.
+pub fn read_bot(value: &Bound<'_, PyAny>) -> Result<nimatron::Bot> {
+    match value.cast::<Bot>() {
+        Ok(bot) => Ok(bot.get().bot),
+        Err(_) => Ok(extract::text(value, "the name of a bot", Kind::InvalidArgument)?.parse()?),
+    }
+}
+
+/// A computer player: "perfect", "hard", "medium", "easy", "greedy" or "random". `BOTS` describes them.
+///
+/// Like `random.Random`, it makes the same series of choices for the same `seed`.
+#[pyclass(module = "nimatron", frozen)]
+pub struct Bot {
+    bot: nimatron::Bot,
+    /// The seed that repeats its choices.
+    #[pyo3(get)]
+    seed: u64,
+    choices: AtomicU64,
+}
+
+#[pymethods]
+impl Bot {
+    #[new]
+    #[pyo3(signature = (name, *, seed=None))]
+    fn new(name: &Bound<'_, PyAny>, seed: Option<&Bound<'_, PyAny>>) -> Result<Self> {
+        Ok(Self { bot: read_bot(name)?, seed: extract::seed(seed)?, choices: AtomicU64::new(0) })
+    }
+
+    /// Its name.
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.bot.name()
+    }
+
+    /// The chance that it throws away a won position, or None for a bot that does not analyse.
+    #[getter]
+    fn error_rate(&self) -> Option<f64> {
+        self.bot.error_rate()
+    }
+
+    /// Its move in `position`, or None if the game is over.
+    #[pyo3(signature = (position, *, budget=None))]
+    fn choose(&self, position: &Bound<'_, PyAny>, budget: Option<Budget>) -> Result<Option<Move>> {
+        let (py, position) = (position.py(), read_position(position)?);
+        let ply = self.choices.fetch_add(1, Ordering::Relaxed);
+        Ok(ask(py, &position, budget, |budget| self.bot.choose(&position, self.seed, ply, budget))?.map(Move))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Bot('{}', seed={})", self.bot, self.seed)
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((&'static str,), Bound<'py, PyDict>)> {
+        Ok(((self.name(),), [("seed", self.seed)].into_py_dict(py)?))
+    }
+
+    fn __getstate__(&self) -> (u64,) {
+        (self.choices.load(Ordering::Relaxed),)
+    }
+
+    fn __setstate__(&self, state: (u64,)) {
+        self.choices.store(state.0, Ordering::Relaxed);
+    }
+}
+
+/// A game in progress between seats 0 and 1.
+///
+/// Each of `players` is "human" or a bot's name, and a bot moves as soon as it is its turn. `first` is
+/// the seat that starts, or "random" for a coin flip. The same `seed` and moves give the same game.
+/// A game that a bot could not finish within `budget` is refused here.
+#[pyclass(module = "nimatron")]
+pub struct Game {
+    game: nimatron::Game,
+    bots: [Option<nimatron::Bot>; 2],
+    /// The seed of the coin flip and of the bots.
+    #[pyo3(get)]
+    seed: u64,
+    budget: Option<Budget>,
+}
+
+fn read_players(players: &Bound<'_, PyAny>) -> Result<[Option<nimatron::Bot>; 2]> {
+    let mut bots = Vec::new();
+    each(players, Kind::InvalidArgument, |player| {
+        let human =
+            player.cast::<PyString>().is_ok_and(|name| name.to_string_lossy().eq_ignore_ascii_case(HUMAN));
+        bots.push(if human { None } else { Some(read_bot(player)?) });
+        Ok(())
+    })?;
+    let why = || format!("players is a pair such as (\"human\", \"perfect\"), not {}", shown(players));
+    Ok(bots.try_into().map_err(|_| Kind::InvalidArgument.error(why()))?)
+}
+
+fn read_first(first: &Bound<'_, PyAny>, seed: u64) -> PyResult<Seat> {
+    if first.cast::<PyString>().is_ok_and(|text| text == "random") {
+        return Ok(Seat::by_coin_flip(seed));
+    }
+    let seat = Number::argument("first").read_index(first).ok().and_then(Seat::from_index);
+    seat.ok_or_else(|| {
+        Kind::InvalidArgument.error(format!("first is 0, 1 or \"random\", not {}", shown(first)))
+    })
+}
+
+impl Game {
+    fn play_bots(&mut self, py: Python<'_>) -> Result<()> {
+        let Self { game, bots, seed, budget } = self;
+        match bots[game.turn().index()] {
+            Some(_) => at_length(py, *budget, |budget| game.play_bots(*bots, *seed, budget)),
+            None => Ok(()),
+        }
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(
+        signature = (position, players=None, *, first=None, seed=None, budget=None),
+        text_signature = "(position, players=('human', 'human'), *, first=0, seed=None, budget=None)"
+    )]
+    fn new(
+        position: &Bound<'_, PyAny>,
+        players: Option<&Bound<'_, PyAny>>,
+        first: Option<&Bound<'_, PyAny>>,
+        seed: Option<&Bound<'_, PyAny>>,
+        budget: Option<Budget>,
+    ) -> Result<Self> {
+        let (py, start, seed) = (position.py(), read_position(position)?, extract::seed(seed)?);
+        let bots = players.map_or(Ok([None; 2]), read_players)?;
+        let first = first.map_or(Ok(Seat::Zero), |first| read_first(first, seed))?;
+        if bots.iter().flatten().any(|bot| bot.error_rate().is_some()) {
+            ask(py, &start, budget, |budget| start.check_playable(budget))?;
+        }
+        let mut game = Self { game: nimatron::Game::new(start, first), bots, seed, budget };
+        game.play_bots(py)?;
+        Ok(game)
+    }
+
+    /// The position before any move.
+    #[getter]
+    fn start(&self) -> Position {
+        Position(self.game.start().clone())
+    }
+
+    /// The position now.
+    #[getter]
+    fn position(&self) -> Position {
+        Position(self.game.position().clone())
+    }
+
+    /// Who sits in each seat: "human" or a bot's name.
+    #[getter]
+    fn players(&self) -> (&'static str, &'static str) {
+        self.bots.map(|bot| bot.map_or(HUMAN, nimatron::Bot::name)).into()
+    }
+
+    /// The seat that moved first.
+    #[getter]
+    fn first(&self) -> usize {
+        self.game.first().index()
+    }
+
+    /// The seat to move.
+    #[getter]
+    fn turn(&self) -> usize {
+        self.game.turn().index()
+    }
+
+    /// The seat that has won, or None while the game goes on.
+    #[getter]
+    fn winner(&self) -> Option<usize> {
+        self.game.winner().map(Seat::index)
+    }
+
+    /// The moves so far.
+    #[getter]
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.game.moves().iter().cloned().map(Move))
+    }
+
+    /// Whether no move is left.
+    fn is_over(&self) -> bool {
+        self.game.position().is_over()
+    }
+
+    /// Plays `move`, and returns the bot's reply if there is one. An error leaves the game as it was.
+    fn play(&mut self, r#move: &Bound<'_, PyAny>) -> Result<Option<Move>> {
+        let plies = self.game.moves().len();
+        self.game.play(&read_move(self.game.position(), r#move)?)?;
+        self.play_bots(r#move.py()).inspect_err(|_| drop(self.game.rewind(plies)))?;
+        Ok(self.game.moves().get(plies + 1).cloned().map(Move))
+    }
+
+    /// Takes back the last human move and any reply to it, and returns the moves taken back.
+    fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let by_human = |&ply: &usize| self.bots[self.game.first().after(ply).index()].is_none();
+        let ply = (0..self.game.moves().len()).rfind(by_human);
+        let ply = ply.ok_or_else(|| Kind::IllegalMove.error("there is no human move to take back"))?;
+        PyTuple::new(py, self.game.rewind(ply).into_iter().map(Move))
+    }
+
+    /// Judges every move so far, and marks the blunders.
+    fn review(&self, py: Python<'_>) -> Result<Review> {
+        Ok(Review::of(py, at_length(py, self.budget, |budget| self.game.review(budget))?)?)
+    }
+
+    fn __repr__(&self) -> String {
+        let state = match self.winner() {
+            Some(seat) => format!("won by seat {seat}"),
+            None => format!("seat {} to move", self.turn()),
+        };
+        let (a, b) = self.players();
+        format!("<Game of {a} and {b}: {}, {state}>", self.game.position())
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
+        let keywords = [("first", self.first() as u64), ("seed", self.seed)].into_py_dict(py)?;
+        keywords.set_item("budget", self.budget)?;
+        Ok(((self.start(), self.players()).into_pyobject(py)?, keywords))
+    }
+
+    fn __getstate__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.moves(py)
+    }
+
+    fn __setstate__(&mut self, moves: Vec<Bound<'_, Move>>) -> Result<()> {
+        self.game.rewind(0);
+        Ok(moves.iter().try_for_each(|mv| self.game.play(&mv.get().0))?)
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        crate::display("game_svg", this)
+    }
+}

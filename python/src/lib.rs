@@ -1,0 +1,58 @@
+//! The compiled half of the `nimatron` package: a thin layer over the engine.
+
+mod batch;
+mod budget;
+mod constructors;
+mod errors;
+mod extract;
+mod game;
+mod matches;
+mod moves;
+mod nimber;
+mod position;
+mod record;
+mod results;
+mod sequence;
+mod solver;
+
+use pyo3::prelude::*;
+
+/// The Nimatron engine. Import these names from `nimatron`.
+#[pymodule]
+mod _core {
+    use pyo3::prelude::*;
+    use pyo3::types::IntoPyDict;
+
+    #[pymodule_export]
+    use crate::{
+        batch::best_moves,
+        budget::Budget,
+        game::{Bot, Game},
+        matches::play_match,
+        moves::{LegalMoves, Move, Take, heap_label},
+        nimber::Nimber,
+        position::Position,
+        results::{
+            Analysis, BinaryTable, Component, Explanation, Judgement, MatchResult, Review, Row, Ruleset,
+            rulesets,
+        },
+        sequence::{Sequence, Values, sequence},
+        solver::Solver,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        let py = module.py();
+        let bots = nimatron::Bot::ALL.iter().map(|bot| (bot.name(), bot.summary()));
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("PRESETS", nimatron::PRESETS.into_py_dict(py)?)?;
+        module.add("BOTS", bots.into_py_dict(py)?)?;
+        crate::errors::register(module)?;
+        crate::constructors::register(module)
+    }
+}
+
+/// Has the Python half draw `value`. It is imported only when a notebook asks.
+fn display<'py, T>(function: &str, value: &Bound<'py, T>) -> PyResult<Bound<'py, PyAny>> {
+    value.py().import("nimatron._display")?.call_method1(function, (value.as_any(),))
+}

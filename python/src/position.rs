@@ -1,0 +1,204 @@
+//! The `Position` class.
+
+use nimatron::{Ending, Outcome};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::budget::{Budget, ask, at_length};
+use crate::errors::{Kind, Result};
+use crate::extract::{self, Number};
+use crate::moves::{LegalMoves, Move, read_move};
+use crate::results::{Analysis, Component, Explanation, Judgement, coin_text};
+
+pub fn ending(misere: bool) -> Ending {
+    if misere { Ending::Misere } else { Ending::Normal }
+}
+
+/// An immutable position of any game, read from one line of notation.
+///
+/// `Position("misere nim 3 5 7")`, `Position("kayles 12 + nim 3 4")` and `Position("classic")` are
+/// three. `str()` gives the notation back. Every verdict is for the player to move, and is exact or
+/// raises `BudgetExceeded`.
+#[pyclass(module = "nimatron", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Position(pub nimatron::Position);
+
+/// Reads a `Position` or its notation.
+pub fn read_position(value: &Bound<'_, PyAny>) -> Result<nimatron::Position> {
+    if let Ok(position) = value.cast::<Position>() {
+        return Ok(position.get().0.clone());
+    }
+    let expected = "notation such as \"nim 3 5 7\" (nim([3, 5, 7]) takes a list)";
+    Ok(extract::text(value, expected, Kind::InvalidPosition)?.parse()?)
+}
+
+/// A `max_moves=` argument.
+struct MaxMoves(usize);
+
+impl FromPyObject<'_, '_> for MaxMoves {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Number::argument("max_moves").read_index(&value).map(Self)
+    }
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(notation: &Bound<'_, PyAny>) -> Result<Self> {
+        read_position(notation).map(Self)
+    }
+
+    /// Whether the player who moves last loses.
+    #[getter]
+    fn misere(&self) -> bool {
+        self.0.ending() == Ending::Misere
+    }
+
+    /// The ending in words, such as "taking the last object loses".
+    #[getter]
+    fn goal(&self) -> &'static str {
+        self.0.goal()
+    }
+
+    /// The games that are summed. There is at least one.
+    #[getter]
+    fn components<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let components = self.0.components().iter().map(|component| Component::of(py, component));
+        PyTuple::new(py, components.collect::<PyResult<Vec<_>>>()?)
+    }
+
+    /// The heaps of all components, in order. An emptied heap stays as 0.
+    #[getter]
+    fn heaps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        match self.0.components() {
+            [only] => PyTuple::new(py, only.heaps()),
+            parts => PyTuple::new(py, parts.iter().flat_map(|part| part.heaps()).collect::<Vec<_>>()),
+        }
+    }
+
+    /// The coins of all components, such as "HTH". Empty in a heap game.
+    #[getter]
+    fn coins(&self) -> String {
+        self.0.components().iter().map(coin_text).collect()
+    }
+
+    /// Whether no move is left.
+    fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    /// A lazy view of the legal moves. It lists a split once, and accepts its parts in either order.
+    fn legal_moves(this: Py<Self>) -> LegalMoves {
+        LegalMoves(this)
+    }
+
+    /// The position after `move`: a Move, a pair (heap, count), or text such as "take 3 from B".
+    fn play(&self, r#move: &Bound<'_, PyAny>) -> Result<Self> {
+        Ok(Self(self.0.play(&read_move(&self.0, r#move)?)?))
+    }
+
+    /// Reads a legal move as people type it: "B 3", "take 1 from A leaving 2 and 3", "turn coins 2 and 5".
+    fn parse_move(&self, text: &Bound<'_, PyAny>) -> Result<Move> {
+        Ok(Move(self.0.parse_move(&extract::text(text, "text", Kind::IllegalMove)?)?))
+    }
+
+    /// A move in the words that suit this position.
+    fn describe(&self, r#move: &Bound<'_, PyAny>) -> Result<String> {
+        Ok(self.0.describe(&read_move(&self.0, r#move)?))
+    }
+
+    /// The same components under the given ending.
+    #[pyo3(signature = (*, misere))]
+    fn with_ending(&self, misere: bool) -> Self {
+        Self(self.0.clone().with_ending(ending(misere)))
+    }
+
+    /// The same game and ending on other heaps. The position must not be a sum.
+    fn with_heaps(&self, heaps: &Bound<'_, PyAny>) -> Result<Self> {
+        let [only] = self.0.components() else {
+            return Err(Kind::InvalidPosition.error("with_heaps needs a single game, not a sum").into());
+        };
+        let component = nimatron::Component::with_heaps(only.rules().clone(), &extract::heaps(heaps)?)?;
+        Ok(Self(nimatron::Position::new([component], self.0.ending())?))
+    }
+
+    /// Whether the player to move can force a win.
+    #[pyo3(signature = (*, budget=None))]
+    fn is_win(&self, py: Python<'_>, budget: Option<Budget>) -> Result<bool> {
+        Ok(ask(py, &self.0, budget, |budget| self.0.outcome(budget))? == Outcome::Win)
+    }
+
+    /// A winning move if there is one, and otherwise a legal one. None only when the game is over.
+    ///
+    /// In Nim it is the quickest win, or the longest resistance.
+    #[pyo3(signature = (*, budget=None))]
+    fn best_move(&self, py: Python<'_>, budget: Option<Budget>) -> Result<Option<Move>> {
+        Ok(ask(py, &self.0, budget, |budget| self.0.best_move(budget))?.map(Move))
+    }
+
+    /// The size of the Nim heap that this position equals. Normal play only.
+    #[pyo3(signature = (*, budget=None))]
+    fn grundy(&self, py: Python<'_>, budget: Option<Budget>) -> Result<u64> {
+        at_length(py, budget, |budget| self.0.grundy(budget))
+    }
+
+    /// The verdict, the best move and up to `max_moves` winning moves.
+    #[pyo3(signature = (max_moves=MaxMoves(100), *, budget=None), text_signature = "($self, max_moves=100, *, budget=None)")]
+    fn analyse(this: &Bound<'_, Self>, max_moves: MaxMoves, budget: Option<Budget>) -> Result<Analysis> {
+        let (py, position) = (this.py(), &this.get().0);
+        let analyse = |budget: &_| position.analyse(max_moves.0, budget);
+        let analysis = if max_moves.0 <= 10_000 {
+            ask(py, position, budget, analyse)
+        } else {
+            at_length(py, budget, analyse)
+        };
+        Ok(Analysis::of(this, analysis?)?)
+    }
+
+    /// The same as `analyse`.
+    #[pyo3(signature = (max_moves=MaxMoves(100), *, budget=None), text_signature = "($self, max_moves=100, *, budget=None)")]
+    fn analyze(this: &Bound<'_, Self>, max_moves: MaxMoves, budget: Option<Budget>) -> Result<Analysis> {
+        Self::analyse(this, max_moves, budget)
+    }
+
+    /// Who wins and why, as data. `print()` it for the words.
+    #[pyo3(signature = (*, budget=None))]
+    fn explain(this: &Bound<'_, Self>, budget: Option<Budget>) -> Result<Explanation> {
+        let position = &this.get().0;
+        Ok(Explanation::of(this, ask(this.py(), position, budget, |budget| position.explain(budget))?)?)
+    }
+
+    /// Whether `move` keeps the win, throws it away or was played in a lost position, and its refutation.
+    #[pyo3(signature = (r#move, *, budget=None))]
+    fn judge(&self, r#move: &Bound<'_, PyAny>, budget: Option<Budget>) -> Result<Judgement> {
+        let (py, mv) = (r#move.py(), read_move(&self.0, r#move)?);
+        Ok(Judgement::of(py, ask(py, &self.0, budget, |budget| self.0.judge(&mv, budget))?)?)
+    }
+
+    fn __add__(&self, other: &Self) -> Result<Self> {
+        if self.0.ending() != other.0.ending() {
+            let why = "a sum has one ending: make both positions misère or neither, with with_ending()";
+            return Err(Kind::InvalidPosition.error(why).into());
+        }
+        let components = self.0.components().iter().chain(other.0.components()).cloned();
+        Ok(Self(nimatron::Position::new(components, self.0.ending())?))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position('{}')", self.0)
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_string(),)
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        crate::display("position_svg", this)
+    }
+}

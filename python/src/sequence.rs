@@ -1,0 +1,191 @@
+//! Grundy sequences, whose values NumPy views in place.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PySlice, PyTuple};
+
+use crate::budget::{Budget, Report, limits, watched};
+use crate::errors::{Kind, Result};
+use crate::extract::{self, Number};
+
+/// The Grundy values of single heaps 0 to `upto` under `rules`, such as "kayles" or "octal(0.16)".
+///
+/// Without a `budget`, only memory is limited, and Ctrl-C stops it. `progress` is a function of
+/// (done, total), or a bool for the progress bar.
+#[pyfunction]
+#[pyo3(signature = (rules, upto, *, budget=None, progress=None))]
+pub fn sequence(
+    rules: &Bound<'_, PyAny>,
+    upto: &Bound<'_, PyAny>,
+    budget: Option<Budget>,
+    progress: Option<&Bound<'_, PyAny>>,
+) -> Result<Sequence> {
+    let py = rules.py();
+    let rules: nimatron::Rules =
+        extract::text(rules, "rules such as \"kayles\"", Kind::InvalidPosition)?.parse()?;
+    let upto = Number::new("the last heap", Kind::InvalidPosition).read(upto)?;
+    let limits = if budget.is_some() { limits(budget) } else { limits(None).with_work(u64::MAX) };
+    let report = Report::new(progress, rules.name().into())?;
+    let run = |budget: &_| Ok(py.detach(|| nimatron::sequence(&rules, upto, budget))?);
+    watched(py, limits, (report, upto + 1), run).map(Sequence)
+}
+
+/// The Grundy values of a game's single heaps, and what they prove.
+#[pyclass(module = "nimatron", frozen)]
+pub struct Sequence(nimatron::Sequence);
+
+#[pymethods]
+impl Sequence {
+    /// The rules, in notation.
+    #[getter]
+    fn rules(&self) -> String {
+        self.0.rules().to_string()
+    }
+
+    /// The value of each heap from 0. `numpy.asarray` views them without a copy.
+    #[getter]
+    fn values(this: Py<Self>) -> Values {
+        Values(this)
+    }
+
+    /// The least period, or None unless these heaps prove it.
+    #[getter]
+    fn period(&self) -> Option<u64> {
+        self.0.period().map(|proved| proved.period)
+    }
+
+    /// The least heap from which the period holds, or None.
+    #[getter]
+    fn preperiod(&self) -> Option<u64> {
+        self.0.period().map(|proved| proved.preperiod)
+    }
+
+    /// The largest of the values.
+    #[getter]
+    fn largest(&self) -> u64 {
+        self.0.largest()
+    }
+
+    /// The heaps of value 0, which lose for the player to move in normal play.
+    #[getter]
+    fn lost_heaps(&self) -> Vec<u64> {
+        self.0.lost_heaps().collect()
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        (self.0.rules(), self.0.upto()) == (other.0.rules(), other.0.upto())
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        (self.rules(), self.0.upto()).into_pyobject(py)?.hash()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("sequence('{}', {})", self.0.rules(), self.0.upto())
+    }
+
+    /// A pickle holds the question, and loading it computes the answer again.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String, u64))> {
+        Ok((py.import("nimatron")?.getattr("sequence")?, (self.rules(), self.0.upto())))
+    }
+}
+
+/// A read-only list of Grundy values, which `numpy.asarray` views without a copy.
+#[pyclass(module = "nimatron", frozen, sequence)]
+pub struct Values(Py<Sequence>);
+
+impl Values {
+    fn at(&self, heap: usize) -> Option<u64> {
+        self.0.get().0.get(heap as u64)
+    }
+
+    fn list<'py>(
+        &self,
+        py: Python<'py>,
+        heaps: impl ExactSizeIterator<Item = usize>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, heaps.map(|heap| self.at(heap)))
+    }
+}
+
+#[pymethods]
+impl Values {
+    fn __len__(&self) -> usize {
+        self.0.get().0.upto() as usize + 1
+    }
+
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, len) = (index.py(), self.__len__());
+        if let Ok(slice) = index.cast::<PySlice>() {
+            let range = slice.indices(len.cast_signed())?;
+            let heaps =
+                (0..range.slicelength).map(|i| (range.start + i.cast_signed() * range.step).cast_unsigned());
+            return Ok(self.list(py, heaps)?.into_any());
+        }
+        let index: isize = index.extract()?;
+        let heap = if index < 0 { len.checked_add_signed(index) } else { Some(index.cast_unsigned()) };
+        let outside = || PyIndexError::new_err(format!("the sequence holds heaps 0 to {}", len - 1));
+        heap.and_then(|heap| self.at(heap)).ok_or_else(outside)?.into_bound_py_any(py)
+    }
+
+    fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let builtins = this.py().import("builtins")?;
+        let heaps = builtins.call_method1("range", (this.get().__len__(),))?;
+        builtins.call_method1("map", (this.getattr("__getitem__")?, heaps))
+    }
+
+    /// The values as a list of ints.
+    fn tolist<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.list(py, 0..self.__len__())
+    }
+
+    /// NumPy keeps this object alive as the array's base, and with it the buffer.
+    #[getter]
+    fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (address, bytes) = match self.0.get().0.values() {
+            nimatron::Values::U8(values) => (values.as_ptr().expose_provenance(), 1),
+            nimatron::Values::U16(values) => (values.as_ptr().expose_provenance(), 2),
+            nimatron::Values::U32(values) => (values.as_ptr().expose_provenance(), 4),
+        };
+        let order = if cfg!(target_endian = "big") { '>' } else { '<' };
+        let interface = PyDict::new(py);
+        interface.set_item("version", 3)?;
+        interface.set_item("shape", (self.__len__(),))?;
+        interface.set_item("typestr", format!("{order}u{bytes}"))?;
+        interface.set_item("data", (address, true))?;
+        Ok(interface)
+    }
+
+    fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let py = other.py();
+        let equal = if let Ok(other) = other.cast::<Self>() {
+            (0..=self.__len__()).all(|heap| self.at(heap) == other.get().at(heap))
+        } else if other.is_instance_of::<PyList>() {
+            self.tolist(py)?.eq(other)?
+        } else if other.is_instance_of::<PyTuple>() {
+            self.tolist(py)?.to_tuple().eq(other)?
+        } else {
+            return Ok(py.NotImplemented().into_bound(py));
+        };
+        equal.into_bound_py_any(py)
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        self.tolist(py)?.to_tuple().hash()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        const SHOWN: usize = 200;
+        let start = self.list(py, 0..self.__len__().min(SHOWN))?.to_string();
+        Ok(if self.__len__() > SHOWN { start.replace(']', ", ...]") } else { start })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        (py.import("builtins")?.getattr("getattr")?, (&self.0, "values")).into_pyobject(py)
+    }
+}
