@@ -7,7 +7,9 @@ use std::sync::Arc;
 use crate::budget::Meter;
 use crate::error::clip;
 use crate::rules::Valuation;
-use crate::{Budget, Error, MAX_HEAP, Rules, table};
+pub use crate::table::set_cache_limit;
+use crate::table::{self, Survey};
+use crate::{Budget, Error, MAX_HEAP, Rules};
 
 /// A proved period: heap n + `period` is worth the same as heap n, for every n from `preperiod` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,22 +20,30 @@ pub struct Period {
     pub preperiod: u64,
 }
 
-/// A sequence's values, in the narrowest integers that the engine had room in.
+/// A sequence's values, by heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Values<'a> {
     /// One byte a heap.
     U8(&'a [u8]),
-    /// Two bytes a heap.
+    /// Two bytes a heap, where the values come from a table.
     U16(&'a [u16]),
-    /// Four bytes a heap.
+    /// Four bytes a heap, where they come from a formula and grow with the heap.
     U32(&'a [u32]),
 }
 
+/// Starts with a sequence's values, and never changes.
+#[derive(Clone)]
+enum Buffer {
+    U16(Arc<Vec<u16>>),
+    U32(Arc<Vec<u32>>),
+}
+
 /// The values of heaps `0..=upto`. Cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Sequence {
     rules: Rules,
-    values: Arc<[u32]>,
+    buffer: Buffer,
+    heaps: usize,
     period: Option<Period>,
     largest: u64,
 }
@@ -46,17 +56,25 @@ impl Sequence {
 
     /// The last heap.
     pub fn upto(&self) -> u64 {
-        self.values.len() as u64 - 1
+        self.heaps as u64 - 1
     }
 
     /// The values by heap, in one buffer that lives and stays put as long as any clone of this does.
     pub fn values(&self) -> Values<'_> {
-        Values::U32(&self.values)
+        match &self.buffer {
+            Buffer::U16(values) => Values::U16(&values[..self.heaps]),
+            Buffer::U32(values) => Values::U32(&values[..self.heaps]),
+        }
     }
 
     /// The value of `heap`, unless it is beyond [`upto`](Self::upto).
     pub fn get(&self, heap: u64) -> Option<u64> {
-        self.values.get(usize::try_from(heap).ok()?).map(|&value| value.into())
+        let heap = usize::try_from(heap).ok()?;
+        match self.values() {
+            Values::U8(values) => values.get(heap).map(|&value| value.into()),
+            Values::U16(values) => values.get(heap).map(|&value| value.into()),
+            Values::U32(values) => values.get(heap).map(|&value| value.into()),
+        }
     }
 
     /// The least period and preperiod, if these heaps are enough to prove them.
@@ -72,6 +90,12 @@ impl Sequence {
     /// The heaps of value 0, which lose for the player to move in normal play.
     pub fn lost_heaps(&self) -> impl Iterator<Item = u64> + '_ {
         (0..=self.upto()).filter(|&heap| self.get(heap) == Some(0))
+    }
+}
+
+impl fmt::Debug for Sequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sequence({self})")
     }
 }
 
@@ -108,12 +132,32 @@ pub struct SequencePage {
 /// # Errors
 /// [`Error::InvalidArgument`] if the game is not a sum of its heaps, or the budget's errors.
 pub fn sequence(rules: &Rules, upto: u64, budget: &Budget) -> Result<Sequence, Error> {
-    let page = sequence_page(rules, upto, 0..upto.saturating_add(1), budget)?;
-    let values = page.values.iter().map(|&value| value as u32).collect();
-    Ok(Sequence { rules: rules.clone(), values, period: page.period, largest: page.largest })
+    let meter = Meter::new(budget);
+    let valuation = valuation(rules, upto)?;
+    // Refuse a buffer that cannot fit before doing any work to fill it.
+    let width = if matches!(valuation, Valuation::Formula(_)) { 4 } else { 2 };
+    let bytes = (upto + 1).saturating_mul(width);
+    meter.memory(bytes)?;
+    meter.release(bytes);
+    let heaps = usize::try_from(upto + 1).map_err(|_| too_long(upto + 1))?;
+    let (buffer, period, largest) = match valuation {
+        Valuation::Formula(value) => {
+            let largest = largest_by_formula(value, upto);
+            u32::try_from(largest).map_err(|_| too_long(upto + 1))?;
+            let values = tabulate(0..upto + 1, |heap| value(heap) as u32, &meter)?;
+            (Buffer::U32(Arc::new(values)), None, largest)
+        }
+        Valuation::Table(recurrence) => {
+            let Survey { table, period, largest } = table::survey(&recurrence, upto, &meter)?;
+            (Buffer::U16(table.buffer(heaps, &meter)?), period, largest)
+        }
+    };
+    Ok(Sequence { rules: rules.clone(), buffer, heaps, period, largest })
 }
 
 /// The values of `heaps` within the sequence of heaps `0..=upto`.
+///
+/// Where a formula or a period gives the values, `upto` and `heaps` may be as large as any heap.
 ///
 /// # Errors
 /// As [`sequence`].
@@ -123,25 +167,57 @@ pub fn sequence_page(
     heaps: Range<u64>,
     budget: &Budget,
 ) -> Result<SequencePage, Error> {
-    let valuation = rules.logic().valuation().ok_or_else(|| {
-        Error::InvalidArgument(format!("{} is not a sum of single heaps, so it has no sequence", clip(rules)))
-    })?;
+    let meter = Meter::new(budget);
+    let valuation = valuation(rules, upto)?;
+    let heaps = heaps.start.min(upto + 1)..heaps.end.min(upto + 1);
+    meter.memory(heaps.end.saturating_sub(heaps.start).saturating_mul(8))?;
+    Ok(match valuation {
+        Valuation::Formula(value) => {
+            let largest = largest_by_formula(value, upto);
+            SequencePage { values: tabulate(heaps, value, &meter)?, period: None, largest }
+        }
+        Valuation::Table(recurrence) => {
+            let Survey { table, period, largest } = table::survey(&recurrence, upto, &meter)?;
+            SequencePage { values: tabulate(heaps, |heap| table.value(heap), &meter)?, period, largest }
+        }
+    })
+}
+
+fn valuation(rules: &Rules, upto: u64) -> Result<Valuation, Error> {
     if upto > MAX_HEAP {
         return Err(Error::InvalidArgument(format!("a heap holds at most {MAX_HEAP}, not {upto}")));
     }
-    let heaps = heaps.start..heaps.end.min(upto + 1);
-    let meter = Meter::new(budget);
-    meter.memory(heaps.end.saturating_sub(heaps.start).saturating_mul(8))?;
-    let (values, period, largest) = match valuation {
-        Valuation::Formula(value) => {
-            (heaps.map(value).collect(), None, (upto.saturating_sub(3)..=upto).map(value).max())
+    rules.logic().valuation().ok_or_else(|| {
+        Error::InvalidArgument(format!("{} is not a sum of single heaps, so it has no sequence", clip(rules)))
+    })
+}
+
+/// Every formula reaches a new height within each four heaps.
+fn largest_by_formula(value: fn(u64) -> u64, upto: u64) -> u64 {
+    (upto.saturating_sub(3)..=upto).map(value).fold(0, u64::max)
+}
+
+/// The values of `heaps`, with progress reported between pieces.
+fn tabulate<T>(heaps: Range<u64>, value: impl Fn(u64) -> T, meter: &Meter) -> Result<Vec<T>, Error> {
+    const PIECE: u64 = 1 << 19;
+    let total = heaps.end.saturating_sub(heaps.start);
+    let mut values = allocate(total)?;
+    for start in heaps.clone().step_by(PIECE as usize) {
+        if start > heaps.start {
+            meter.progress(start - heaps.start, total)?;
         }
-        Valuation::Table(recurrence) => {
-            let table = table::cover(&recurrence, upto, &meter)?;
-            let distinct = table.period().map_or(upto, |p| upto.min(p.preperiod + p.period));
-            let value = |heap| table.value(heap);
-            (heaps.map(value).collect(), table.period(), (0..=distinct).map(value).max())
-        }
-    };
-    Ok(SequencePage { values, period, largest: largest.unwrap_or(0) })
+        values.extend((start..heaps.end.min(start + PIECE)).map(&value));
+    }
+    Ok(values)
+}
+
+/// Room for `count` values. A budget may allow more than the machine has, and that must not abort.
+pub(crate) fn allocate<T>(count: u64) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(count.try_into().unwrap_or(usize::MAX)).map_err(|_| too_long(count))?;
+    Ok(values)
+}
+
+fn too_long(heaps: u64) -> Error {
+    Error::InvalidArgument(format!("the values of {heaps} heaps do not fit in one buffer"))
 }

@@ -1,0 +1,141 @@
+"""Times Grundy sequences of octal games beside ogsolve, each on one core, and checks that they agree.
+
+    python benches/sequences.py                  # the standard games; several minutes
+    python benches/sequences.py 0.644:100000     # any others, as CODE:UPTO
+
+ogsolve is taken from PATH, or else built for this processor under target/. Both programs start from
+nothing and time themselves. Nimatron's time includes its proof of the period.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+OGSOLVE_VERSION = "0.0.7"
+METHODS = ["rc2", "rc2s", "rc", "rcs", "naive"]
+SPARSE = ["0.16:510000", "0.56:654000", "0.127:94000", "0.6:1000000", "0.354:20200000", "0.376:4600000"]
+DENSE = ["0.007:100000"]
+# Runs are repeated, up to three times, while they have taken less than this many seconds in all.
+PATIENCE = 5.0
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    checksum: int
+    period: tuple[int, int] | None
+    method: str = ""
+    peak_bytes: int | None = None
+
+
+def build_engine() -> str:
+    command = ["cargo", "build", "--release", "-p", "nimatron", "--example", "sequence"]
+    done = subprocess.run([*command, "--message-format=json"], cwd=ROOT, stdout=subprocess.PIPE, check=True)
+    messages = map(json.loads, done.stdout.splitlines())
+    return next(str(message["executable"]) for message in messages if message.get("executable"))
+
+
+def find_ogsolve() -> str:
+    home = ROOT / "target" / "ogsolve"
+    if found := shutil.which("ogsolve") or shutil.which("ogsolve", path=home / "bin"):
+        return found
+    command = ["cargo", "install", "ogsolve", "--version", OGSOLVE_VERSION, "--root", str(home)]
+    subprocess.run(command, env={**os.environ, "RUSTFLAGS": "-C target-cpu=native"}, check=True)
+    return str(home / "bin" / "ogsolve")
+
+
+def run_engine(program: str, code: str, upto: int) -> Run:
+    answer = json.loads(subprocess.check_output([program, f"octal({code})", str(upto)]))
+    period = answer["period"] and (answer["period"], answer["preperiod"])
+    return Run(answer["seconds"], answer["checksum"], period, peak_bytes=answer["bytes"])
+
+
+def run_ogsolve(program: str, code: str, upto: int, method: str, timeout: float | None) -> Run:
+    command = [program, code, "-n", str(upto), "-m", method]
+    text = subprocess.check_output(command, encoding="utf-8", timeout=timeout)
+    time = re.search(r"calculation time: ([\d.]+)(\w*)s", text)
+    checksum = re.search(r"checksum: (\w+)", text)
+    if not time or not checksum:
+        sys.exit(f"ogsolve's output was not understood:\n{text}")
+    seconds = float(time[1]) * {"": 1, "m": 1e-3, "µ": 1e-6, "n": 1e-9}[time[2]]
+    period = re.search(r"period of length (\d+) and pre-period (\d+)", text)
+    return Run(seconds, int(checksum[1], 16), (int(period[1]), int(period[2])) if period else None, method)
+
+
+def race(program: str, code: str, upto: int) -> Run:
+    """The fastest of ogsolve's methods. Each is stopped once it has clearly lost."""
+    runs: list[Run] = []
+    for method in METHODS:
+        timeout = min((run.seconds + 0.5 for run in runs), default=None)
+        try:
+            runs.append(run_ogsolve(program, code, upto, method, timeout))
+        except subprocess.TimeoutExpired:
+            continue
+    return fastest(runs)
+
+
+def fastest(runs: list[Run]) -> Run:
+    return min(runs, key=lambda run: run.seconds)
+
+
+def wants_more(runs: list[Run]) -> bool:
+    return len(runs) < 3 and sum(run.seconds for run in runs) < PATIENCE
+
+
+def compare(engine: str, ogsolve: str, game: str, *, thorough: bool) -> float:
+    """Prints one row, and returns how many times faster the engine is."""
+    code, heaps = game.split(":")
+    upto = int(heaps)
+    # The longest games choose their method on a tenth of the heaps.
+    trial = upto if thorough or upto <= 1_000_000 else upto // 10
+    winner = race(ogsolve, code, trial)
+    theirs = [winner] if trial == upto else []
+    ours: list[Run] = []
+    while wants_more(ours):
+        ours.append(run_engine(engine, code, upto))
+        if wants_more(theirs):
+            theirs.append(run_ogsolve(ogsolve, code, upto, winner.method, None))
+
+    our, their = fastest(ours), fastest(theirs)
+    if our.checksum != their.checksum or (our.period and our.period != their.period):
+        sys.exit(f"{code} to {upto}: the answers differ\n  nimatron {our}\n  ogsolve  {their}")
+    ratio = their.seconds / our.seconds
+    memory = "-" if our.peak_bytes is None else f"{our.peak_bytes / (upto + 1):.1f}"
+    proved = "{:,} from {:,}".format(*our.period) if our.period else "none"
+    times = f"{our.seconds:>10.3f}{their.seconds:>10.3f} {their.method:<6}"
+    print(f"{code:<10}{upto:>11,}{times}{ratio:>7.1f}x{memory:>12}  {proved}", flush=True)
+    return ratio
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="*", metavar="CODE:UPTO")
+    parser.add_argument("--thorough", action="store_true", help="try each ogsolve method at full length")
+    options = parser.parse_args()
+    if wrong := [game for game in options.games if not re.fullmatch(r"[04]\.[0-7]+:\d+", game)]:
+        parser.error(f"{wrong[0]} is not an octal code and a last heap, such as 0.16:510000")
+    engine, ogsolve = build_engine(), find_ogsolve()
+
+    print(
+        f"{'game':<10}{'heaps':>11}{'nimatron':>10}{'ogsolve':>10} method   ratio  bytes/heap  period proved"
+    )
+    ratios = [compare(engine, ogsolve, game, thorough=options.thorough) for game in options.games or SPARSE]
+    print(
+        f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x; times in seconds"
+    )
+    if not options.games:
+        print("\nA game that is not sparse:")
+        for game in DENSE:
+            compare(engine, ogsolve, game, thorough=options.thorough)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+//! The inner loops in plain Rust, shaped so that the compiler can vectorise them.
+
+use std::array::from_fn;
+
+use super::{BLANK, GROUP, Hits, LANES, Taps, Window, last_hits, matching};
+
+pub fn run<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+pub fn spread(codes: &[u8], start: usize, taps: &Taps, word: u8, quarters: usize) -> [u64; LANES] {
+    // Plane p holds byte p of every lane's set.
+    let mut planes = [[0u8; LANES]; 8];
+    for (row, code) in taps.rows(codes, start) {
+        let options: [u8; LANES] = from_fn(|lane| row[lane] ^ code as u8 ^ (word << 6));
+        let bits: [u8; LANES] = from_fn(|lane| u8::from(row[lane] != BLANK) << (options[lane] & 7));
+        for (plane, index) in planes[..2 * quarters].iter_mut().zip(0..) {
+            for lane in 0..LANES {
+                plane[lane] |= if options[lane] >> 3 == index { bits[lane] } else { 0 };
+            }
+        }
+    }
+    from_fn(|lane| u64::from_le_bytes(from_fn(|plane| planes[plane][lane])))
+}
+
+pub fn sieve(left: &[u16], right: &[u16], window: &Window) -> Option<Hits> {
+    search(left, right, |value| window.contains(value))
+}
+
+pub fn find(left: &[u16], right: &[u16], value: u16) -> Option<Hits> {
+    search(left, right, |option| option == value)
+}
+
+fn search(left: &[u16], right: &[u16], test: impl Fn(u16) -> bool) -> Option<Hits> {
+    let group = |left: &[u16; GROUP], right: &[u16; GROUP]| {
+        // Most groups have no match, and that is quicker to see than which match.
+        let any = (0..GROUP).fold(false, |any, i| any | test(left[i] ^ right[i]));
+        if any { matching(left, right, &test) } else { 0 }
+    };
+    last_hits(left, right, group, &test)
+}

@@ -1,0 +1,194 @@
+//! Many heaps of a sparse game at once: suppose that they are common, then prove it.
+//!
+//! If a heap is common, its value is the least common value that no split with
+//! a rare part supplies. The rare heaps are fixed, so that is a [`Stencil`] over
+//! the one-byte codes of the common values.
+//!
+//! The supposition is right when every smaller rare value is an option too. For
+//! each such value we keep *witnesses*: parts whose value, with a frequent value
+//! in the other part, gives it. One vector comparison tries a witness on 32
+//! heaps. Where no witness serves, a search either finds a new one or shows
+//! that the heap is rare, and then the batch ends there.
+
+use std::array::from_fn;
+
+use super::mask::{Census, Mask};
+use super::witnesses::Witnesses;
+use super::{Heaps, Moves};
+use crate::table::simd::{BLANK, Isa, LANES, Tap, ones};
+use crate::table::stencil::Stencil;
+
+pub struct Batch {
+    mask: Mask,
+    /// The code of each common heap, blank for the rest, and then a span of scratch.
+    codes: Vec<u8>,
+    /// The heaps that `codes` and `stencil` account for.
+    known: usize,
+    stencil: Stencil,
+    /// For even and odd heaps, each code's common value and the number of rare values below it.
+    meanings: [[(u16, u8); 256]; 2],
+    /// The codes below this have a meaning that fits.
+    capacity: u8,
+    /// Every heap from this one on came from this kernel.
+    since: usize,
+    /// The furthest that the proof of any of those heaps looked back.
+    depth: usize,
+    /// For each word of rare codes.
+    witnesses: [Witnesses; 4],
+}
+
+impl Batch {
+    pub fn new(mask: Mask, moves: &Moves) -> Self {
+        let mut capacity = BLANK;
+        let meanings = from_fn(|heap| {
+            let mut rank = 0;
+            from_fn(|code| {
+                let value = mask.value(code as u16, heap, true);
+                while mask.value(rank, heap, false) < value {
+                    rank += 1;
+                }
+                if rank > u8::MAX.into() {
+                    capacity = capacity.min(code as u8);
+                }
+                (value, rank as u8)
+            })
+        });
+        let mut stencil = Stencil::default();
+        for &taken in moves.takes.iter().filter(|&&taken| mask.keeps_class(taken)) {
+            stencil.add(Tap { back: taken as u32, code: 0 });
+        }
+        Self {
+            mask,
+            codes: vec![BLANK],
+            known: 1,
+            stencil,
+            meanings,
+            capacity,
+            since: 1,
+            depth: moves.reach,
+            witnesses: Default::default(),
+        }
+    }
+
+    /// Whether the codes of all values up to `largest` fit a byte.
+    pub fn fits(&self, largest: u16) -> bool {
+        self.mask.largest_code(largest) < BLANK.into()
+    }
+
+    /// The latest run of heaps whose values each follow from a bounded number
+    /// before them: its length, and that number.
+    pub fn run(&self, heaps: usize) -> Option<(usize, usize)> {
+        (self.known == heaps).then_some((heaps - self.since, self.depth))
+    }
+
+    /// Takes in the heaps that were computed one by one.
+    fn catch_up(&mut self, moves: &Moves, values: &[u16]) {
+        let room = values.len() + LANES;
+        if self.codes.len() < room {
+            self.codes.reserve_exact(room + room / 8 - self.codes.len());
+            self.codes.resize(room + room / 8, BLANK);
+        }
+        for (heap, &value) in values.iter().enumerate().skip(self.known) {
+            let code = self.mask.code(value) as u8;
+            self.since = heap + 1;
+            if self.mask.is_common(heap, value) {
+                self.codes[heap] = code;
+            } else {
+                self.codes[heap] = BLANK;
+                self.depth = self.depth.max(heap + moves.reach);
+                for taken in &moves.splits {
+                    self.stencil.add(Tap { back: (heap + taken) as u32, code });
+                }
+            }
+        }
+        self.known = values.len();
+    }
+
+    /// Appends up to [`LANES`] supposed values, and returns their ranks.
+    /// The last `moves.reach` heaps must be common, and `largest` must fit.
+    pub fn suppose(
+        &mut self,
+        isa: Isa,
+        moves: &Moves,
+        values: &mut Vec<u16>,
+        largest: u16,
+        ticks: &mut u64,
+    ) -> [u8; LANES] {
+        self.catch_up(moves, values);
+        let start = values.len();
+        let limit = (self.mask.largest_code(largest) / 16 * 16 + 16).min(self.capacity.into()) as u8;
+        let end = start + self.stencil.fill(isa, &mut self.codes, start, limit, ticks);
+        let mut ranks = [0; LANES];
+        values.extend(self.codes[start..end].iter().zip(&mut ranks).zip(start..).map(
+            |((&code, rank), heap)| {
+                let value;
+                (value, *rank) = self.meanings[heap % 2][usize::from(code)];
+                value
+            },
+        ));
+        ranks
+    }
+
+    /// The number of heaps whose values are right, counting those before the block.
+    pub fn prove(&mut self, heaps: Heaps, census: &Census, ranks: [u8; LANES], ticks: &mut u64) -> usize {
+        let start = self.known;
+        let words = usize::from(ranks.into_iter().fold(0, u8::max)).div_ceil(64);
+        let mut unproved = [[0; LANES]; 4];
+        for (word, witnesses) in self.witnesses[..words].iter_mut().enumerate() {
+            let needed = ranks.map(|rank| LOWEST[usize::from(rank).saturating_sub(64 * word)]);
+            unproved[word] = witnesses.unproved(heaps.isa, &self.codes, start, word, needed, ticks);
+        }
+        self.known = heaps.values.len();
+        if unproved[..words].iter().flatten().fold(0, |any, set| any | set) == 0 {
+            return self.known;
+        }
+        for lane in 0..self.known - start {
+            for (word, sets) in unproved[..words].iter().enumerate() {
+                for code in ones(sets[lane]).map(|bit| 64 * word + bit) {
+                    if !self.search(heaps, census, start + lane, code, ticks) {
+                        self.known = start + lane;
+                        return self.known;
+                    }
+                }
+            }
+        }
+        self.known
+    }
+
+    /// Whether the rare value with this code is an option of `heap`.
+    fn search(&mut self, heaps: Heaps, census: &Census, heap: usize, code: usize, ticks: &mut u64) -> bool {
+        let Heaps { isa, moves, values, mirror } = heaps;
+        let wanted = self.mask.value(code as u16, heap, false);
+        let before = *ticks;
+        *ticks += 200;
+        if moves.unsplit_options(values, heap).any(|value| value == wanted) {
+            return true;
+        }
+        for pairs in mirror.all_pairs(moves, values, heap, 1) {
+            let hits = isa.find(pairs.larger, pairs.smaller, wanted);
+            *ticks += 40 + (pairs.larger.len() - hits.map_or(0, |hits| hits.start)) as u64 / 8;
+            let Some(hits) = hits else { continue };
+            // The smaller part becomes the witness. It serves as often as the larger's value occurs.
+            let likeliest = hits.indices().max_by_key(|&index| census.count(pairs.larger[index]));
+            let part = pairs.size - likeliest.expect("there is a hit");
+            let witness = Tap { back: (part + pairs.taken) as u32, code: self.codes[part] };
+            self.depth = self.depth.max(witness.back as usize);
+            if witness.code != BLANK {
+                self.witnesses[code / 64].learn(witness, *ticks - before);
+            }
+            return true;
+        }
+        false
+    }
+}
+
+/// Entry `i` has its lowest `i` bits set, or all from 64 on.
+static LOWEST: [u64; 256] = {
+    let mut sets = [u64::MAX; 256];
+    let mut i = 0;
+    while i < 64 {
+        sets[i] = (1 << i) - 1;
+        i += 1;
+    }
+    sets
+};

@@ -1,0 +1,125 @@
+//! Sequences of bytes in which each is the mex of `codes[n - back] ^ code` over
+//! a fixed list of taps.
+//!
+//! A block of [`LANES`] heaps first gathers, in vectors, every option that comes
+//! from before the block. Then each heap in turn takes its mex and hands its own
+//! options forward to the rest of the block, from a table. Sets of codes are
+//! 64-bit words, and a higher word is gathered only if some heap fills the lower.
+
+use std::array::from_fn;
+
+use super::simd::{BLANK, Isa, LANES, Tap, Taps};
+
+/// Heaps are handed their options in aligned groups of this many.
+const GROUP: usize = 4;
+
+/// Entry `GROUP - 1 + d` holds the options that one heap gives the heap `d` above it.
+type Row = [u64; GROUP + LANES];
+
+#[derive(Default)]
+pub struct Stencil {
+    taps: Taps,
+    /// Those of the taps that can reach from one heap of a block to another.
+    near: Vec<Tap>,
+    /// For each word of a set, a row for each code. Empty when out of date.
+    rows: Vec<Vec<Row>>,
+}
+
+impl Stencil {
+    pub fn add(&mut self, tap: Tap) {
+        self.taps.push(tap);
+        if (tap.back as usize) < LANES {
+            self.near.push(tap);
+            self.rows.clear();
+        }
+    }
+
+    /// Computes up to [`LANES`] codes from `start`, stopping before the first
+    /// that would reach `limit`. Returns how many it computed.
+    pub fn fill(&mut self, isa: Isa, codes: &mut [u8], start: usize, limit: u8, ticks: &mut u64) -> usize {
+        let limit = usize::from(limit);
+        if self.rows.first().is_none_or(|rows| rows.len() != limit) {
+            self.tabulate(limit, ticks);
+        }
+        codes[start..start + LANES].fill(BLANK);
+        let mut sets = [[0; LANES]; 4];
+        let mut words = 0;
+        let mut lane = 0;
+        // Each turn gathers one more word, and goes on to a heap that fills them all.
+        while lane < LANES && 64 * words < limit {
+            sets[words] = isa.spread(codes, start, &self.taps, words, limit - 64 * words, ticks);
+            words += 1;
+            *ticks += 30 * LANES as u64;
+            let block = codes[start..].first_chunk_mut().expect("codes are padded");
+            lane = match words {
+                1 => isa.run(
+                    #[inline(always)]
+                    || self.sweep::<1>(&mut sets, block, lane),
+                ),
+                2 => isa.run(
+                    #[inline(always)]
+                    || self.sweep::<2>(&mut sets, block, lane),
+                ),
+                3 => isa.run(
+                    #[inline(always)]
+                    || self.sweep::<3>(&mut sets, block, lane),
+                ),
+                _ => isa.run(
+                    #[inline(always)]
+                    || self.sweep::<4>(&mut sets, block, lane),
+                ),
+            };
+        }
+        lane
+    }
+
+    /// Computes the block from lane `first` on, while each mex lies within the
+    /// words gathered and below the limit. Returns the lane that it stopped at.
+    #[inline(always)]
+    fn sweep<const WORDS: usize>(
+        &self,
+        sets: &mut [[u64; LANES]; 4],
+        block: &mut [u8; LANES],
+        first: usize,
+    ) -> usize {
+        let limit = self.rows[0].len().min(64 * WORDS);
+        let rows: [&[Row]; WORDS] = from_fn(|word| &self.rows[word][..limit]);
+        let mut own: [u64; WORDS] = from_fn(|word| sets[word][first]);
+        for lane in first..LANES {
+            let mex = own.iter().rfold(0, |above, &set| match set {
+                u64::MAX => 64 + above,
+                _ => set.trailing_ones() as usize,
+            });
+            if mex >= limit {
+                return lane;
+            }
+            block[lane] = mex as u8;
+            // The next heap's set is completed in registers: waiting for the stores below is slow.
+            own = from_fn(|word| sets[word][(lane + 1) % LANES] | rows[word][mex][GROUP]);
+            for (sets, rows) in sets.iter_mut().zip(rows) {
+                let gifts = &rows[mex][GROUP - 1 - lane % GROUP..];
+                for group in (0..LANES).step_by(GROUP) {
+                    let at = lane / GROUP * GROUP + group;
+                    if at < LANES {
+                        let merged: [u64; GROUP] = from_fn(|i| sets[at + i] | gifts[group + i]);
+                        sets[at..at + GROUP].copy_from_slice(&merged);
+                    }
+                }
+            }
+        }
+        LANES
+    }
+
+    fn tabulate(&mut self, limit: usize, ticks: &mut u64) {
+        self.rows = vec![vec![[0; GROUP + LANES]; limit]; limit.div_ceil(64)];
+        for tap in &self.near {
+            for code in 0..limit {
+                let option = code ^ usize::from(tap.code);
+                if let Some(rows) = self.rows.get_mut(option / 64) {
+                    rows[code][GROUP - 1 + tap.back as usize] |= 1 << (option % 64);
+                }
+            }
+        }
+        *ticks += (limit * (100 + 2 * self.near.len())) as u64;
+    }
+}
