@@ -1,0 +1,3 @@
+def best_move(heaps):
+    largest = max(heaps)
+    return heaps.index(largest) + 1, largest

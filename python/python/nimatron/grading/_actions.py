@@ -1,0 +1,219 @@
+"""What each form of `nimatron grade` does and prints."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+import os
+import shlex
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from nimatron import InvalidArgument, NimatronError
+
+from ._assignment import Assignment, read_assignment
+from ._bundle import write_bundle
+from ._canvas import Roster
+from ._formats import write_grades, write_junit
+from ._judge import is_win
+from ._marks import Records
+from ._paper import Paper, set_paper
+from ._report import Summary, write_report
+from ._starter import write_starter
+from ._submissions import find
+from ._text import clean, counted, number
+
+_MOST_LISTED = 40
+
+
+@contextlib.contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise NimatronError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+
+
+def _read(path: Path) -> tuple[Assignment, list[Paper]]:
+    assignment = read_assignment(path)
+    return assignment, [set_paper(part, assignment.seed) for part in assignment.parts]
+
+
+def _say(args: argparse.Namespace, result: object, lines: list[str]) -> None:
+    print(json.dumps(result, indent=2) if args.json else clean("\n".join(lines)))
+
+
+@_file_errors()
+def start(args: argparse.Namespace) -> int:
+    """`--init`."""
+    path = args.assignment or Path()
+    path = path if path.suffix == ".toml" else path / "assignment.toml"
+    written = [str(each) for each in write_starter(path)]
+    command = shlex.join(["nimatron", "grade", str(path), str(path.parent / "submissions")])
+    _say(args, {"written": written}, [*(f"Wrote {each}" for each in written), f"Try it: {command}"])
+    return 0
+
+
+@_file_errors()
+def bundle(args: argparse.Namespace) -> int:
+    """`--bundle`."""
+    if args.bundle.suffix != ".zip":
+        raise InvalidArgument(f"--bundle names the zip to write, such as autograder.zip, not {args.bundle}")
+    assignment, _ = _read(args.assignment)
+    write_bundle(assignment, args.bundle)
+    advice = f"Upload it to Gradescope, and set the autograder's points to {number(assignment.points)}."
+    _say(args, {"written": [str(args.bundle)]}, [f"Wrote {args.bundle}. {advice}"])
+    return 0
+
+
+def describe(args: argparse.Namespace) -> int:
+    """An assignment alone."""
+    assignment, papers = _read(args.assignment)
+    lines, parts = [f"{assignment.title}: {number(assignment.points)} points"], []
+    for paper in papers:
+        part, count, won = paper.part, len(paper.positions), sum(map(is_win, paper.positions))
+        cases = counted(count, "game") if part.ask == "games" else f"{counted(count, 'position')}, {won} won"
+        lines.append(f"  {part.name}{' (hidden)' * part.hidden}: {number(part.points)} points")
+        lines.append(f"    {part.function or part.run}: {part.ask}, {cases}; guessing gets {paper.guess:.0%}")
+        parts.append(
+            {"name": part.name, "points": part.points, "ask": part.ask, "hidden": part.hidden}
+            | {"guess": paper.guess, "positions": [str(position) for position in paper.positions]}
+        )
+    _say(args, {"title": assignment.title, "points": assignment.points, "parts": parts}, lines)
+    return 0
+
+
+@contextlib.contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and nothing in a log."""
+
+    def show(done: int) -> None:
+        if sys.stderr.isatty():
+            print(
+                f"\rMarking [{'#' * (30 * done // total):.<30}] {done}/{total}",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    show(0)
+    try:
+        yield show
+    finally:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def _signals_interrupt() -> Iterator[None]:
+    """A scheduler's SIGTERM or a closed terminal ends the run as tidily as Ctrl-C."""
+    with contextlib.ExitStack() as stack:
+        for number_ in (signal.SIGTERM, signal.SIGHUP):
+            if (
+                threading.current_thread() is threading.main_thread()
+                and signal.getsignal(number_) == signal.SIG_DFL
+            ):
+                stack.callback(signal.signal, number_, signal.signal(number_, signal.default_int_handler))
+        yield
+
+
+@_file_errors()
+def grade(args: argparse.Namespace) -> int:
+    """Mark the submissions. The exit code is 1 if any is left without a mark."""
+    assignment, papers = _read(args.assignment)
+    roster = Roster(args.roster) if args.roster else None
+    if os.name != "posix":
+        raise NimatronError("marking a class needs Linux or macOS: on Windows, use WSL")
+    from ._isolation import Isolation
+    from ._runner import Runner
+
+    out: Path = args.out
+    if out.resolve() == args.submissions.resolve() and out.is_dir():
+        raise InvalidArgument("--out must not be the folder of submissions")
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    jobs = args.jobs or cores
+    with (
+        _signals_interrupt(),
+        tempfile.TemporaryDirectory(prefix="nimatron-", ignore_cleanup_errors=True) as name,
+    ):
+        scratch = Path(name).resolve()
+        scratch.chmod(0o711)
+        private = [path for path in (args.assignment, out, args.roster) if path]
+        skip = {path.resolve() for path in [*private, *assignment.support_files]}
+        submissions, warnings = find(args.submissions, scratch / "class", single=args.single, skip=skip)
+        out.mkdir(parents=True, exist_ok=True)
+        isolation = Isolation(assignment, [*private, args.submissions], scratch, jobs, off=args.no_isolation)
+        records = Records(out, [submission.name for submission in submissions])
+        try:
+            with _progress(len(submissions)) as progress:
+                kept = Runner(assignment, papers, isolation, records, out).run(
+                    submissions, jobs, args.regrade, progress
+                )
+        except KeyboardInterrupt:
+            _write_class_files(assignment, records, roster, isolation.name, warnings, out)
+            done = f"{len(records.current)} of {len(submissions)}"
+            print(f"Stopped after {done}. Run the same command again to go on.", file=sys.stderr)
+            raise
+    summary = _write_class_files(assignment, records, roster, isolation.name, warnings, out)
+    if args.json:
+        _print_json(assignment, records, isolation.name, kept, warnings)
+    else:
+        _print_text(assignment, records, summary, isolation.name, kept, out)
+        for warning in warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+    return 1 if summary.unmarked else 0
+
+
+def _write_class_files(
+    assignment: Assignment,
+    records: Records,
+    roster: Roster | None,
+    isolation: str,
+    warnings: list[str],
+    out: Path,
+) -> Summary:
+    """Write them, and add to the warnings."""
+    write_grades(assignment, records, out / "grades.csv")
+    write_junit(assignment, records, out / "junit.xml")
+    summary = Summary.of(records)
+    warnings += [f"{marks.name}: {marks.notes[0]}" for marks in records if marks.status == "grader fault"]
+    if len(summary.scores) > 2 and assignment.points and not any(summary.scores):
+        warnings.append("Every score is 0. Does the assignment file say what the students were told?")
+    if roster:
+        warnings += roster.write(assignment, records, out / "canvas.csv")
+    write_report(assignment, records, summary, isolation, warnings, out / "report.html")
+    return summary
+
+
+def _print_json(
+    assignment: Assignment, records: Records, isolation: str, kept: int, warnings: list[str]
+) -> None:
+    everyone = [
+        {"name": m.name, "status": m.status, "score": m.score, "mistakes": m.mistakes} for m in records
+    ]
+    result = {"title": assignment.title, "points": assignment.points, "isolation": isolation, "resumed": kept}
+    print(json.dumps(result | {"submissions": everyone, "warnings": warnings}, indent=2))
+
+
+def _print_text(
+    assignment: Assignment, records: Records, summary: Summary, isolation: str, kept: int, out: Path
+) -> None:
+    if len(records.names) <= _MOST_LISTED:
+        width = min(40, max(map(len, records.names)))
+        for marks in records:
+            score, remark = ("-", marks.status) if marks.score is None else (number(marks.score), "")
+            print(f"{marks.name:<{width}}  {score:>6}  {remark or ', '.join(marks.mistakes)}".rstrip())
+    else:
+        for mistake, count in summary.mistakes.most_common(5):
+            print(f"{count:>6}  {mistake}")
+    print(summary.sentence(assignment.points))
+    if kept:
+        print(f"{kept} had not changed since an earlier run; --regrade marks them again.")
+    print(f"Isolation: {isolation}.\nGrades: {out / 'grades.csv'}\nReport: {out / 'report.html'}")

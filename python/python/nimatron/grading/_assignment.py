@@ -1,0 +1,262 @@
+"""The assignment file, checked in full before anything runs."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nimatron import Bot, NimatronError, __version__
+
+from ._answers import RETURNS, Convention, program_fields, variables
+from ._positions import POSITION_KEYS, Space, read_game, read_space
+from ._table import Table, load
+
+ASKS = ("move", "verdict", "grundy", "winning-moves", "games")
+
+_TOP_KEYS = ("title", "game", "seed", "submission", "part")
+_CONVENTION_KEYS = ("returns", "first_heap", "when_lost", "verdict")
+_CALL_KEYS = ("function", "run", "input", "input_format", "batch_header", "seconds_per_call")
+_START_KEYS = ("file", "setup", "build", "support_files", "readable")
+_LIMIT_KEYS = ("seconds_to_start", "seconds_in_all", "memory_mb", "processes")
+_MARKING_KEYS = ("ask", "pass_at", "games", "opponent")
+SUBMISSION_KEYS = (*_CALL_KEYS, *_CONVENTION_KEYS, *_START_KEYS, *_LIMIT_KEYS)
+CHECK_KEYS = (*_MARKING_KEYS, *POSITION_KEYS, *_CONVENTION_KEYS)
+PART_KEYS = ("name", "points", "game", "hidden", "partial_credit", *CHECK_KEYS, *_CALL_KEYS)
+_HOMES = {
+    "at the top of the file": _TOP_KEYS,
+    "under [submission]": SUBMISSION_KEYS,
+    "under [[part]]": PART_KEYS,
+}
+_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question, asked of many positions."""
+
+    place: str
+    name: str
+    points: float
+    hidden: bool
+    partial_credit: bool
+    pass_at: float
+    ask: str
+    games: int
+    opponent: str
+    space: Space
+    convention: Convention
+    function: str
+    """The whole call, such as `best_move(heaps)`; empty for a program."""
+    run: str
+    input: str
+    input_format: str
+    batch_header: str
+    seconds_per_call: float
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that an assignment file says."""
+
+    path: Path
+    title: str
+    seed: int
+    parts: tuple[Part, ...]
+    file: str
+    setup: str
+    build: str
+    support_files: tuple[Path, ...]
+    readable: tuple[Path, ...]
+    seconds_to_start: float
+    seconds_in_all: float
+    memory_mb: int
+    processes: int
+    fingerprint: str
+    """Changes with anything but comments and layout."""
+
+    @property
+    def folder(self) -> Path:
+        """Where the assignment's relative paths start."""
+        return self.path.absolute().parent
+
+    @property
+    def points(self) -> float:
+        """The full score."""
+        return round(sum(part.points for part in self.parts), 2)
+
+
+def read_assignment(path: Path) -> Assignment:
+    """Read and check a file."""
+    values, places = load(path)
+    top = Table(values, places["", 0])
+    top.allow(_TOP_KEYS, _HOMES)
+    if not isinstance(values.get("submission"), dict):
+        raise top.error(
+            "submission", 'the file needs one [submission] table, with function = "..." or run = "..."'
+        )
+    listed = values.get("part")
+    if not listed or not isinstance(listed, list) or not all(isinstance(part, dict) for part in listed):
+        raise top.error("part", "the file needs at least one [[part]], in double brackets")
+    given = Table(values["submission"], places.get(("submission", 0), {"": top.place("submission")}))
+    given.allow(SUBMISSION_KEYS, _HOMES)
+
+    parts: list[Part] = []
+    for index, own in enumerate(listed):
+        table = Table(own, places.get(("part", index), {"": top.place("part")}), given, top)
+        table.allow(PART_KEYS, _HOMES)
+        if "points" not in table:
+            raise table.error("", "this part needs points")
+        part = read_part(table, f"Part {index + 1}")
+        if any(part.name == other.name for other in parts):
+            raise table.error("name", f'two parts are named "{part.name}"')
+        if parts and bool(part.run) != bool(parts[0].run):
+            raise table.error("", "either every part calls a function or every part runs a program")
+        parts.append(part)
+
+    unused = "setup" if parts[0].run else "build"
+    if unused in given:
+        raise given.error(unused, f"{unused} goes with {'function' if parts[0].run else 'run'}")
+    setup = given.get("setup", "").strip()
+    setup = _call(given, "setup", setup, "") if setup else ""
+    build = _command(given, "build")
+    file = given.get("file", "")
+    if "/" in file or "\\" in file or file in (".", ".."):
+        raise given.error("file", "file is a name alone; it is found in any folder of a submission")
+    support = _paths(given, "support_files", path.parent)
+    digest = hashlib.sha256(json.dumps([__version__, values], sort_keys=True, default=str).encode())
+    for each in support:
+        if not each.is_file():
+            raise given.error("support_files", f"{each} is not a file")
+        digest.update(each.read_bytes())
+    return Assignment(
+        path=path,
+        title=top.get("title", path.stem),
+        seed=top.get("seed", 0),
+        parts=tuple(parts),
+        file=file,
+        setup=setup,
+        build=build,
+        support_files=support,
+        readable=_paths(given, "readable", path.parent),
+        seconds_to_start=given.amount("seconds_to_start", 30 if setup or build else 10, _DAY),
+        seconds_in_all=given.amount("seconds_in_all", 300, _DAY),
+        memory_mb=given.whole("memory_mb", 512, 64, 1 << 20),
+        processes=given.whole("processes", 64, 1, 1024),
+        fingerprint=digest.hexdigest(),
+    )
+
+
+def read_part(table: Table, default_name: str) -> Part:
+    """Read and check one part."""
+    function, run = table.get("function", "").strip(), _command(table, "run")
+    if bool(function) == bool(run):
+        raise table.error("run", 'give either function = "..." for Python, or run = "..." for a program')
+    ask = table.choice("ask", "move", ASKS)
+    game = read_game(table)
+    if ask == "grundy" and game.example.misere:
+        raise table.error("ask", "Grundy values belong to normal play, and this game is misère")
+    for key in ("games", "opponent"):
+        if key in table and ask != "games":
+            raise table.error(key, f'{key} goes with ask = "games"')
+    for key in ("input", "input_format", "batch_header"):
+        if key in table and not run:
+            raise table.error(key, f"{key} goes with run")
+
+    coins = bool(game.example.coins)
+    choices = ("flips", "position") if coins else RETURNS
+    returns = table.choice("returns", "count" if game.limited else choices[0], choices)
+    one_number = returns in ("count", "left") or bool(re.search(r"\bheap\b(?!\s*=)", function))
+    space = read_space(table, game, one_heap=one_number)
+    sample = variables(game.example)
+    if function:
+        default = (
+            "heap, limit" if "limit" in sample else "heap" if one_number else "coins" if coins else "heaps"
+        )
+        function = _call(table, "function", function, default)
+        if not {node.id for node in ast.walk(ast.parse(function)) if isinstance(node, ast.Name)} & set(
+            sample
+        ):
+            raise table.error(
+                "function", f"{function} is not given the position: pass it {' or '.join(sample)}"
+            )
+    fields = program_fields(game.example)
+    input_format = "{coins}" if coins else "{heaps} {limit}" if "limit" in fields else "{heaps}"
+    opponent = table.get("opponent", "perfect")
+    try:
+        Bot(opponent, seed=0)
+    except NimatronError as error:
+        raise table.error("opponent", str(error)) from None
+    return Part(
+        place=table.place(),
+        name=table.get("name", default_name),
+        points=round(table.amount("points", 1, 1_000_000, zero=True), 2),
+        hidden=table.get("hidden", False),
+        partial_credit=table.get("partial_credit", True),
+        pass_at=table.amount("pass_at", 1, 1),
+        ask=ask,
+        games=table.whole("games", 20, 1, 10_000),
+        opponent=opponent,
+        space=space,
+        convention=Convention(
+            returns=returns,
+            first_heap=table.whole("first_heap", 0, 0, 1),
+            when_lost=table.choice("when_lost", "move", ("move", "nothing", "either")),
+            verdict=_verdict(table),
+        ),
+        function=function,
+        run=run,
+        input=table.choice("input", "stdin", ("stdin", "arguments", "batch")),
+        input_format=_template(table, "input_format", input_format, fields),
+        batch_header=_template(table, "batch_header", "{cases}", {"cases": ""}),
+        seconds_per_call=table.amount("seconds_per_call", 1, _DAY),
+    )
+
+
+def _call(table: Table, key: str, text: str, arguments: str) -> str:
+    """The text as a whole call: a bare name gets the default arguments."""
+    try:
+        call = ast.parse(text, mode="eval").body
+    except (SyntaxError, ValueError):
+        raise table.error(key, f"{key} must be a Python name or call, not {text!r}") from None
+    return ast.unparse(call) + (f"({arguments})" if isinstance(call, ast.Name | ast.Attribute) else "")
+
+
+def _command(table: Table, key: str) -> str:
+    command = table.get(key, "").strip()
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise table.error(key, f"{key} is not a command: {error}") from None
+    if key == "run" and {"<", ">", "|", "&&", ";"} & set(words):
+        raise table.error(key, "run is one command, with no shell; compile in build")
+    return command
+
+
+def _paths(table: Table, key: str, folder: Path) -> tuple[Path, ...]:
+    paths = tuple((folder / Path(name).expanduser()).absolute() for name in table.words(key))
+    for path in paths:
+        if not path.exists():
+            raise table.error(key, f"{path} does not exist")
+    return paths
+
+
+def _verdict(table: Table) -> tuple[str, ...]:
+    words = tuple(" ".join(word.split()) for word in table.words("verdict"))
+    if "verdict" in table and (len(words) != 2 or words[0].casefold() == words[1].casefold()):
+        raise table.error("verdict", 'verdict is the word for a win, then for a loss: ["first", "second"]')
+    return words
+
+
+def _template(table: Table, key: str, default: str, fields: dict[str, Any]) -> str:
+    template = table.get(key, default)
+    try:
+        template.format(**fields)
+    except (LookupError, ValueError, AttributeError, TypeError):
+        raise table.error(key, f"{key} may use only {', '.join(f'{{{name}}}' for name in fields)}") from None
+    return template

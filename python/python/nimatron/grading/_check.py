@@ -1,0 +1,63 @@
+"""Marks a function in the caller's own process."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import io
+import keyword
+from collections.abc import Callable
+from typing import Any
+
+from nimatron import InvalidArgument, Position
+
+from ._answers import variables
+from ._assignment import CHECK_KEYS, Part, read_part
+from ._guest.calls import attempt
+from ._marking import mark
+from ._marks import PartMarks
+from ._paper import set_paper
+from ._replies import Player, Reply
+from ._table import Table
+
+
+class _Tail(io.StringIO):
+    """Keeps the end of what is printed, so that a print in each call does not bury the feedback."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-600:]
+        return len(text)
+
+
+class _Function(Player):
+    def __init__(self, name: str, function: Callable[..., object]) -> None:
+        self._names = {name: function}
+
+    def answer(self, part: Part, position: Position) -> Reply:
+        call = compile(part.function, "<assignment>", "eval")
+        with contextlib.redirect_stdout(_Tail()) as printed:
+            fields = attempt(lambda: eval(call, self._names | variables(position)), (Exception, SystemExit))
+        return Reply(**fields, printed=printed.text)
+
+
+def mark_function(
+    function: Callable[..., object], game: str, seed: int, options: dict[str, Any]
+) -> PartMarks:
+    """The marks of a one-part assignment made from the options."""
+    if not callable(function):
+        raise InvalidArgument(f"check needs the function itself, without brackets after it, not {function!r}")
+    name = getattr(function, "__name__", "") if inspect.isroutine(function) else ""
+    if (
+        not name.isidentifier()
+        or keyword.iskeyword(name)
+        or name in ("heap", "heaps", "coins", "heads", "limit")
+    ):
+        name = "function"
+    values = {
+        key: list(value) if isinstance(value, tuple | range) else value for key, value in options.items()
+    }
+    Table(values, {}).allow(CHECK_KEYS, {})
+    values |= {"game": str(game), "points": 0, "function": name}
+    return mark(set_paper(read_part(Table(values, {}), "check"), seed), _Function(name, function))

@@ -1,0 +1,188 @@
+"""Submissions as players: Python code and programs, each inside a guest that is replaced when it dies."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import hashlib
+import os
+import shlex
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from nimatron import Position
+
+from ._answers import program_input, variables
+from ._assignment import Assignment, Part
+from ._process import MOST_OUTPUT, Guest, ending
+from ._replies import Player, Reply
+from ._sources import Source
+
+_MOST_FATAL_STATEMENTS = 3
+_MOST_NOTES = 5
+_MOST_OUTPUT_AT_START = 8 * MOST_OUTPUT  # training loops print a line for each game
+_GARBLED = Reply(failure="exit", detail="It wrote to the grader's pipe.")
+
+
+class Confined(Player):
+    """What the two kinds share: the guest, the clock, and a start that is not tried again once it fails."""
+
+    def __init__(self, assignment: Assignment, plan: dict[str, Any], stop: threading.Event) -> None:
+        self._assignment, self._plan, self._stop = assignment, plan, stop
+        self._guest: Guest | None = None
+        self._seconds_left = assignment.seconds_in_all
+        self._broken: Reply | None = None
+        self._seen_positions = False
+        self.notes: list[str] = []
+
+    def close(self) -> None:
+        """End the submission's processes."""
+        if self._guest:
+            self._guest.close()
+
+    @property
+    def _running(self) -> bool:
+        return self._guest is not None and self._guest.alive
+
+    def _ask(self, name: str, arguments: list[Any], seconds: float, most_output: int = MOST_OUTPUT) -> Reply:
+        if self._seconds_left <= 0:
+            spent = (
+                f"The submission used up its {self._assignment.seconds_in_all:g} s for the whole assignment."
+            )
+            return Reply(failure="time", detail=spent, asked=False)
+        if self._guest is None or not self._guest.alive:
+            self._guest = Guest(self._plan, self._stop)
+        reply = self._guest.ask(name, arguments, seconds, most_output)
+        self._seconds_left -= self._guest.seconds
+        return reply
+
+    def _break(self, heading: str, reply: Reply) -> None:
+        self._broken = dataclasses.replace(reply, detail=f"{heading}\n{reply.detail}", asked=False)
+        if all(part.hidden for part in self._assignment.parts):  # no part's feedback will say it
+            self._note(self._broken.detail)
+
+    def _note(self, text: str) -> None:
+        # Code that has seen hidden positions could repeat them in an error.
+        if not self._seen_positions and text not in self.notes and len(self.notes) < _MOST_NOTES:
+            self.notes.append(text)
+
+
+class PythonPlayer(Confined):
+    """A function, a method, or a method of what a set-up call returns."""
+
+    def __init__(self, assignment: Assignment, plan: dict[str, Any], stop: threading.Event, source: Source):
+        super().__init__(assignment, plan, stop)
+        self._source = source
+        self._fatal: set[int] = set()
+
+    def answer(self, part: Part, position: Position) -> Reply:
+        while not self._running and not self._broken:
+            self._load()
+        self._seen_positions = True
+        return self._broken or self._ask("call", [part.function, variables(position)], part.seconds_per_call)
+
+    def _load(self) -> None:
+        """Run the top level, passing over statements that raise or that ended an earlier guest."""
+        seconds, setup = self._assignment.seconds_to_start, self._assignment.setup
+        # The student's generator is seeded too, but not with the number that draws the hidden positions.
+        seed = int.from_bytes(hashlib.sha256(b"student %d" % self._assignment.seed).digest()[:4], "big")
+        reply = self._ask("parse", [self._source.file, self._source.cells, seed], seconds)
+        if reply.failure:
+            return self._break(f"Python cannot read {self._source.file}:", reply)
+        places, errors = reply.value
+        for error in errors:
+            self._note(f"A cell was left out:\n{error}")
+        for index, place in enumerate(places):
+            if index in self._fatal:
+                continue
+            reply = self._ask("execute", [index], seconds, _MOST_OUTPUT_AT_START)
+            if reply.failure:
+                self._note(
+                    f"The statement at {place} failed, and marking went on without it:\n{reply.detail}"
+                )
+            if not self._running or not reply.asked:
+                self._fatal.add(index)
+                if len(self._fatal) >= _MOST_FATAL_STATEMENTS or not reply.asked:
+                    self._break(f"Your code did not get past {place}:", reply)
+                return None
+        if setup and (reply := self._ask("set_up", [setup], seconds, _MOST_OUTPUT_AT_START)).failure:
+            self._break(f"{setup} failed:", reply)
+        return None
+
+
+class ProgramPlayer(Confined):
+    """A program in any language."""
+
+    _built = False
+
+    def answer(self, part: Part, position: Position) -> Reply:
+        reply, lines = self._run(part, [position])
+        if reply.failure:
+            return reply
+        # Prompts come before an answer, and only a list of moves may need several lines.
+        return _said("; ".join(lines if part.ask == "winning-moves" else lines[-1:]), part)
+
+    def answers(self, part: Part, positions: Sequence[Position]) -> list[Reply]:
+        if part.input != "batch":
+            return super().answers(part, positions)
+        whole, lines = self._run(part, positions)
+        if whole.failure:
+            # Alone, each position shows whether it is one that the program fails on.
+            alone = super().answers(part, positions)
+            if whole.failure != "crash" or any(reply.failure for reply in alone):
+                return alone
+        count = f"{len(lines)} lines for a batch of {len(positions)}"
+        if len(lines) > len(positions) and not part.hidden:
+            self._note(f"In {part.name}, your program printed {count}. Each answer is one line.")
+        missing = dataclasses.replace(
+            whole, failure=whole.failure or "silent", detail=f"It printed {count}.\n{whole.detail}".strip()
+        )
+        replies = [_said(line, part) for line in lines[: len(positions)]]
+        return replies + [missing] * (len(positions) - len(replies))
+
+    def _build(self) -> None:
+        self._built = True
+        if command := self._assignment.build:
+            reply, status, out, err = self._command(
+                ["sh", "-c", command], "", self._assignment.seconds_to_start
+            )
+            self.close()
+            if reply.failure or status:
+                detail = reply.detail or (err or out)[:3000].rstrip() or f"It ended with {ending(status)}."
+                self._break(f"The build failed: {command}", Reply(failure="build", detail=detail))
+        # Nothing can change a file's mode inside the sandbox, not even a linker.
+        for _, _, files, folder in os.fwalk(self._plan["folder"]):
+            for name in files:
+                with contextlib.suppress(OSError):  # a link, which must not be followed
+                    file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+                    with open(file, "rb"):
+                        os.fchmod(file, 0o700)
+
+    def _command(self, command: list[str], text: str, seconds: float) -> tuple[Reply, int, str, str]:
+        reply = self._ask("run", [command, text, MOST_OUTPUT], seconds)
+        match reply.value:
+            case [int(status), str(out), str(err)] if -64 <= status < 256:
+                return Reply(), status, out, err.replace(self._plan["folder"] + os.sep, "")
+        return (reply if reply.failure else _GARBLED), 0, "", ""
+
+    def _run(self, part: Part, positions: Sequence[Position]) -> tuple[Reply, list[str]]:
+        if not self._built:
+            self._build()
+        if self._broken:
+            return self._broken, []
+        command, text = shlex.split(part.run), program_input(part, positions)
+        if part.input == "arguments":
+            command, text = command + text.split(), ""
+        reply, status, out, err = self._command(command, text, part.seconds_per_call)
+        lines = [line.strip() for line in out.splitlines() if line.strip()]
+        # A `main` that returns no value still answers; a signal or an error message does not.
+        if status < 0 or (status and (err or not lines)):
+            reply = Reply(failure="crash", detail=f"The program ended with {ending(status)}.\n{err}".strip())
+        return reply, lines
+
+
+def _said(line: str, part: Part) -> Reply:
+    if not line and part.ask != "winning-moves" and part.convention.when_lost != "nothing":
+        return Reply(failure="silent", detail="It printed no answer.")
+    return Reply(value=line[:100_000], shown=line[:200] or "nothing")

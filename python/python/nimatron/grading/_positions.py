@@ -1,0 +1,236 @@
+"""The positions of a part: all of them, or a seeded sample that is half won and half lost."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nimatron import NimatronError, Position, fibonacci
+
+from ._table import Table
+
+POSITION_KEYS = ("heaps", "coins", "min_size", "max_size", "positions", "cases")
+
+_LARGEST_HEAP = 2**63 - 1
+_ALL_UP_TO, _SAMPLE = 2000, 500
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A game's rules and ending. A state is a list of numbers: heaps, coins as bits, or a heap and limit."""
+
+    example: Position
+    has_start: bool
+    """Whether the teacher wrote the example's state, as in `nim 1 3 5 7`."""
+
+    @property
+    def limited(self) -> bool:
+        """Whether a state carries a limit on the next take."""
+        return self.example.components[0].ruleset == "fibonacci"
+
+    @property
+    def prefix(self) -> str:
+        """The notation up to the state."""
+        return ("misere " if self.example.misere else "") + self.example.components[0].rules
+
+    def position(self, state: Sequence[int]) -> Position:
+        """The position with this state."""
+        if self.example.coins:
+            return Position(f"{self.prefix} {''.join('TH'[bit] for bit in state)}")
+        if self.limited and len(state) == 2:
+            return fibonacci(state[0], max(1, min(state)), misere=self.example.misere)
+        return self.example.with_heaps(state)
+
+
+@dataclass(frozen=True)
+class Space:
+    """Where a part's positions come from."""
+
+    rules: Rules
+    listed: tuple[Position, ...] = ()
+    shapes: tuple[tuple[int, ...], ...] = ()
+    """For each number of heaps, the largest size of each heap."""
+    least: int = 0
+    cases: int | None = None
+
+
+def read_game(table: Table) -> Rules:
+    """The `game` key: rules alone, a position, or a preset."""
+    text = table.get("game", "")
+    if not text.strip():
+        raise table.error("game", 'name the game at the top of the file, as in game = "misere nim"')
+    errors = []
+    for state in ("", " 1", " 1 1", " H"):
+        try:
+            example = Position(text + state)
+        except NimatronError as error:
+            errors.append(error)
+            continue
+        if len(example.components) != 1:
+            raise table.error("game", "an assignment is about one game, not a sum")
+        if example.heaps or example.coins:
+            return Rules(example, has_start=not state)
+    raise table.error("game", str(errors[0]))
+
+
+def read_space(table: Table, rules: Rules, *, one_heap: bool) -> Space:
+    """The keys of a part that choose positions. `one_heap` says that the call or answer is one number."""
+    coins = bool(rules.example.coins)
+    for key in ("heaps", "min_size", "max_size") if coins else ("coins",):
+        if key in table:
+            raise table.error(key, f"{key} does not apply to this game; use {'coins' if coins else 'heaps'}")
+    if "positions" in table:
+        for key in POSITION_KEYS:
+            if key != "positions" and key in table:
+                raise table.error(key, f"{key} does not apply to a part that lists its positions")
+        space = Space(rules, listed=_listed(table, rules))
+        counts = {len(position.heaps) for position in space.listed}
+    else:
+        shapes = _shapes(table, rules, one_heap)
+        counts = {len(shape) for shape in shapes}
+        least = table.whole("min_size", 0, 0, min(map(min, shapes)))
+        cases = table.whole("cases", _SAMPLE, 2, 100_000) if "cases" in table else None
+        try:
+            for shape in shapes:
+                rules.example.with_heaps(shape) if not coins else rules.position(shape)
+        except NimatronError as error:
+            raise table.error("coins" if coins else "heaps", str(error)) from None
+        space = Space(rules, (), tuple(shape * (1 + rules.limited) for shape in shapes), least, cases)
+    if one_heap and (coins or counts != {1}):
+        raise table.error("heaps", "a single number can stand only for a single heap: set heaps = 1")
+    return space
+
+
+def _listed(table: Table, rules: Rules) -> tuple[Position, ...]:
+    positions = []
+    empty: list[Any] = []
+    for item in table.get("positions", empty):
+        state = " ".join(map(str, item)) if isinstance(item, list | tuple) else item
+        try:
+            positions.append(Position(f"{rules.prefix} {state}"))
+        except NimatronError as error:
+            raise table.error("positions", f"{item!r} is not a state of this game: {error}") from None
+    if not positions or any(len(position.components) != 1 for position in positions):
+        raise table.error("positions", "positions must list states of the game, as in [[3, 4, 5], [1, 1]]")
+    return tuple(dict.fromkeys(positions))
+
+
+def _shapes(table: Table, rules: Rules, one_heap: bool) -> list[tuple[int, ...]]:
+    example = rules.example
+    if example.coins:
+        return [(1,) * n for n in _counts(table, "coins", len(example.coins) if rules.has_start else 8)]
+    one_heap = one_heap or rules.limited
+    usual = len(example.heaps) if rules.has_start or len(example.heaps) > 1 else 1 if one_heap else 3
+    sizes = table.raw("max_size")
+    if sizes is None and rules.has_start and "heaps" not in table:
+        return [example.heaps]
+    if isinstance(sizes, list | tuple):
+        if not 0 < len(sizes) <= 100 or not all(type(s) is int and 0 < s <= _LARGEST_HEAP for s in sizes):
+            raise table.error(
+                "max_size", "a list for max_size gives each heap's largest size, as in [1, 3, 5, 7]"
+            )
+        if table.raw("heaps", len(sizes)) != len(sizes):
+            raise table.error("heaps", f"max_size lists {len(sizes)} heaps, so heaps must be {len(sizes)}")
+        return [tuple(sizes)]
+    counts = _counts(table, "heaps", usual)
+    largest = max(example.heaps) if rules.has_start else 30 if counts[-1] == 1 else 7
+    return [(table.whole("max_size", largest, 1, _LARGEST_HEAP),) * n for n in counts]
+
+
+def _counts(table: Table, key: str, default: int) -> range:
+    value = table.raw(key, default)
+    ends = list(value) if isinstance(value, list | tuple) else [value, value]
+    if len(ends) != 2 or any(type(end) is not int for end in ends) or not 1 <= ends[0] <= ends[1] <= 100:
+        hint = f"; for sizes, write max_size = {value}" if len(ends) > 2 and key == "heaps" else ""
+        raise table.error(key, f"{key} is how many, from 1 to 100, or the least and most as in [2, 5]{hint}")
+    return range(ends[0], ends[1] + 1)
+
+
+def size(position: Position) -> tuple[int, int, str]:
+    """Sorts the simplest positions first."""
+    state = position.heaps or [place for place, coin in enumerate(position.coins, 1) if coin == "H"]
+    return sum(state), len(position.heaps or position.coins), str(position)
+
+
+def draw(space: Space, seed: str, *, with_finished: bool) -> list[Position]:
+    """The part's positions, smallest first. `with_finished` keeps those that have no move."""
+    total = sum(math.prod(top - space.least + 1 for top in shape) for shape in space.shapes)
+    if space.listed:
+        found = set(space.listed)
+    elif total <= (space.cases or _ALL_UP_TO):
+        ranges = ([range(space.least, top + 1) for top in shape] for shape in space.shapes)
+        found = {space.rules.position(state) for each in ranges for state in itertools.product(*each)}
+    else:
+        found = _sample(space, random.Random(seed), with_finished)
+    return sorted((position for position in found if with_finished or not position.is_over()), key=size)
+
+
+def _edges(space: Space, rng: random.Random) -> Iterator[list[int]]:
+    """Endgames of a few single objects, alone or beside one larger heap, and the largest positions."""
+    for shape in dict.fromkeys([space.shapes[0], space.shapes[len(space.shapes) > 1], space.shapes[-1]]):
+        count, top = len(shape), max(shape)
+        states = [list(shape), [top, top]]
+        for ones in sorted({*range(min(count, 3) + 1), count - 1, count}):
+            states += [[*large, *[1] * ones] for large in ([], [2], [3], [top], [2, 2])]
+        for state in states:
+            if len(state) <= count:
+                state = state + [0] * (count - len(state))
+                if len(set(shape)) == 1:
+                    rng.shuffle(state)
+                else:
+                    state = _largest_to_largest(state, shape)
+                yield [max(space.least, min(heap, most)) for heap, most in zip(state, shape, strict=True)]
+
+
+def _largest_to_largest(state: list[int], shape: tuple[int, ...]) -> list[int]:
+    by_place = dict(zip(sorted(range(len(shape)), key=shape.__getitem__), sorted(state), strict=True))
+    return [by_place[place] for place in range(len(shape))]
+
+
+def _fits(space: Space, position: Position) -> bool:
+    heaps = position.heaps * (1 + space.rules.limited)
+    return not heaps or any(
+        len(shape) == len(heaps) and all(space.least <= h <= top for h, top in zip(heaps, shape, strict=True))
+        for shape in space.shapes
+    )
+
+
+def _sample(space: Space, rng: random.Random, with_finished: bool) -> set[Position]:
+    wanted = space.cases or _SAMPLE
+    kept: dict[bool, dict[Position, None]] = {True: {}, False: {}}
+    spare: dict[Position, None] = {}
+
+    def offer(position: Position, always: bool = False) -> None:
+        if with_finished or not position.is_over():
+            won = position.is_win()
+            room = len(kept[won]) < (wanted + won) // 2 and sum(map(len, kept.values())) < wanted
+            if always or room:
+                kept[won][position] = None
+            elif position not in kept[won] and len(spare) < wanted:
+                spare[position] = None
+
+    for state in _edges(space, rng):
+        offer(space.rules.position(state), always=True)
+    for _ in range(20 * wanted):
+        if sum(map(len, kept.values())) >= wanted:
+            break
+        shape = rng.choice(space.shapes)
+        # A third are small, so that a mistake is shown on a position that can be checked by hand.
+        cap = (
+            max(space.least, 2 << rng.randrange(max(shape).bit_length()))
+            if rng.random() < 1 / 3
+            else max(shape)
+        )
+        position = space.rules.position([rng.randint(space.least, min(top, cap)) for top in shape])
+        # Lost positions are too rare to meet by chance, but a winning move leads to one.
+        if rng.random() < 0.5 and position.is_win() and (move := position.best_move()) is not None:
+            after = position.play(move)
+            position = after if _fits(space, after) else position
+        offer(position)
+    # Where one kind has run out, the other fills the part.
+    found = {*kept[True], *kept[False]}
+    return found | set(itertools.islice(spare, max(0, wanted - len(found))))

@@ -1,0 +1,84 @@
+"""What comes back from a submission, and when to stop asking it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nimatron import Position
+
+    from ._assignment import Part
+
+# Each way of failing to answer, and its name in the list of mistakes.
+FAILURES = {
+    "crash": "Crashing",
+    "exit": "Ending the process",
+    "syntax": "A syntax error",
+    "build": "Failing to build",
+    "missing": "Not handing in what was asked for",
+    "silent": "Printing no answer",
+    "time": "Running out of time",
+    "memory": "Running out of memory",
+    "output": "Printing too much",
+    "processes": "Starting too many processes",
+    "disk": "Writing too much",
+}
+LIMITS = {"time", "memory", "output", "processes", "disk"}
+
+_LIMITS_IN_A_ROW, _LIMITS_IN_ALL, _EXITS_IN_A_ROW = 3, 10, 50
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """An answer, or the failure that came in its place."""
+
+    value: Any = None
+    shown: str = ""
+    failure: str = ""
+    detail: str = ""
+    printed: str = ""
+    asked: bool = True
+    """False when the submission never saw the position: it did not start, or the part had ended."""
+
+
+class Patience:
+    """Ends a part whose submission keeps running into limits."""
+
+    def __init__(self) -> None:
+        self._limits = self._limits_in_a_row = self._exits_in_a_row = 0
+        self._ended: Reply | None = None
+
+    def ask(self, answer: Callable[[Part, Position], Reply], part: Part, position: Position) -> Reply:
+        """The reply for a position, or at once a refusal when patience has run out."""
+        if self._ended:
+            return self._ended
+        reply = answer(part, position)
+        limit = reply.failure in LIMITS
+        self._limits += limit
+        self._limits_in_a_row = self._limits_in_a_row + 1 if limit else 0
+        self._exits_in_a_row = self._exits_in_a_row + 1 if reply.failure == "exit" else 0
+        if not reply.asked:
+            self._ended = reply
+        elif (
+            self._limits >= _LIMITS_IN_ALL
+            or self._limits_in_a_row >= _LIMITS_IN_A_ROW
+            or self._exits_in_a_row >= _EXITS_IN_A_ROW
+        ):
+            reason = f"The part ended early, because your code kept {FAILURES[reply.failure].lower()}."
+            self._ended = Reply(failure=reply.failure, detail=reason, asked=False)
+        return reply
+
+
+class Player:
+    """A submission, as the marking sees it."""
+
+    def answer(self, part: Part, position: Position) -> Reply:
+        """The reply for one position."""
+        raise NotImplementedError
+
+    def answers(self, part: Part, positions: Sequence[Position]) -> list[Reply]:
+        """A reply for each position."""
+        patience = Patience()
+        return [patience.ask(self.answer, part, position) for position in positions]

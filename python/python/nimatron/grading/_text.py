@@ -1,0 +1,79 @@
+"""Text as people save it, text that is safe to show, and files that are never half written."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import difflib
+import os
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from nimatron import InvalidArgument
+
+# Control codes, direction overrides, and what XML cannot hold.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(data: bytes, declared: str = "utf-8") -> str:
+    """UTF-8 or UTF-16 by its mark, else the declared encoding, else Windows' Latin-1. Lines end in \\n."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        declared = "utf-16"
+    elif data.startswith(codecs.BOM_UTF8):
+        declared, data = "utf-8", data[3:]
+    for encoding in (declared, "utf-8", "cp1252", "latin-1"):
+        with contextlib.suppress(UnicodeError, LookupError):
+            text = data.decode(encoding)
+            break
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read(path: Path, what: str) -> str:
+    """A file that the teacher named."""
+    try:
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InvalidArgument(f"cannot read the {what} {path}: {error.strerror}") from None
+
+
+def clean(text: str) -> str:
+    """The text with nothing in it that a terminal, a page or an XML reader would act on."""
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def cell(text: str) -> str:
+    """The text as a spreadsheet cell that is not a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def number(value: float) -> str:
+    """Points, without needless zeros."""
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 game`, `2 games`."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The choice most like the word."""
+    return difflib.get_close_matches(word.lower(), list(choices), 1, 0)[0]
+
+
+@contextlib.contextmanager
+def replacing(path: Path, encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
+    """A file that takes the path's place only once it is whole and on disk. No encoding means bytes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with open(draft, "x", encoding=encoding, newline="") if encoding else open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
