@@ -1,0 +1,7 @@
+"""`python -m nimatron` is the `nimatron` command."""
+
+import sys
+
+from nimatron._cli import main
+
+sys.exit(main())

@@ -1,0 +1,116 @@
+"""`nimatron analyse`: one position, or a file of them."""
+
+import argparse
+import json
+import os
+import sys
+from typing import Any
+
+from nimatron._cli import common
+from nimatron._cli.lines import check_length, numbered_lines
+from nimatron._core import Analysis, Explanation, InvalidArgument, InvalidPosition, NimatronError, Position
+from nimatron._layout import clip
+from nimatron._terminal import analysis_text, verdict_text
+
+EXAMPLES = """\
+examples:
+  nimatron analyse 3 5 7
+  nimatron analyse misere nim 1 3 5 7 --explain
+  nimatron analyse "subtraction(1,3,4) 20 + kayles 12" --json
+  nimatron analyse --file positions.txt"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Say who wins a position with best play, and by which moves."
+    parser.epilog = f"{EXAMPLES}\n\n{common.games_help()}"
+    common.add_position(parser, "a position or preset; with none, standard input is read")
+    parser.add_argument("-f", "--file", help="read positions, one a line; - is standard input")
+    parser.add_argument("-e", "--explain", action="store_true", help="show the binary table and the reasons")
+    parser.add_argument(
+        "--misere", action="store_true", help="taking the last object loses, in every position"
+    )
+    parser.add_argument(
+        "--max-moves",
+        type=common.whole_number(0),
+        default=100,
+        metavar="N",
+        help="winning moves to list (default 100)",
+    )
+    common.add_shared_options(parser, "print a line of JSON for each position")
+
+
+def run(args: argparse.Namespace) -> int:
+    text = " ".join(args.position)
+    if args.file is not None and text:
+        raise InvalidArgument("give a position or --file, not both")
+    if args.file is not None:
+        return _analyse_file(args.file, args)
+    if not text and (sys.stdin is None or sys.stdin.isatty()):
+        raise InvalidArgument(
+            "give a position, as in `nimatron analyse 3 5 7`, or a file of them with --file"
+        )
+    if text in ("", "-"):
+        return _analyse_file("-", args)
+    try:
+        print(_answer(text, args))
+    except InvalidPosition:
+        if not os.path.exists(text):
+            raise
+        return _analyse_file(text, args)
+    return 0
+
+
+def _analyse_file(name: str, args: argparse.Namespace) -> int:
+    try:
+        stream = open(0 if name == "-" else name, "rb", closefd=name != "-")  # noqa: SIM115
+    except OSError as error:
+        raise InvalidArgument(f"cannot read {name}: {error.strerror}") from error
+    source = "standard input" if name == "-" else name
+    codes = set()
+    with stream:
+        if stream.peek(4).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise InvalidArgument(f"{source} is a workbook or an archive; save it as CSV or plain text")
+        for number, text in numbered_lines(stream):
+            try:
+                print(_answer(check_length(text), args, number), flush=True)
+                codes.add(0)
+            except NimatronError as error:
+                if args.json:
+                    print(json.dumps({"line": number, "error": common.explain(error)}))
+                common.report(f"{source}, line {number}: {common.explain(error)}")
+                codes.add(common.exit_code(error))
+    if not codes:
+        raise InvalidArgument(f"{source} holds no positions")
+    return max(codes)
+
+
+def _answer(text: str, args: argparse.Namespace, line: int | None = None) -> str:
+    position, budget = Position(text), common.budget_of(args)
+    if args.misere:
+        position = position.with_ending(misere=True)
+    analysis = position.analyse(args.max_moves, budget=budget)
+    explanation = position.explain(budget=budget) if args.explain else None
+    if args.json:
+        return json.dumps({**({} if line is None else {"line": line}), **_json(analysis, explanation)})
+    if explanation is not None:
+        return verdict_text(explanation) + ("" if line is None else "\n")
+    if line is None:
+        return analysis_text(analysis)
+    move = analysis.best_move if analysis.is_win else None
+    verdict = "win" if analysis.is_win else "loss"
+    return f"{clip(str(position), 200)}: {verdict}" + ("" if move is None else f", {position.describe(move)}")
+
+
+def _json(analysis: Analysis, explanation: Explanation | None) -> dict[str, Any]:
+    position, best = analysis.position, analysis.best_move
+    fields = {
+        "notation": str(position),
+        "is_win": analysis.is_win,
+        "grundy": analysis.grundy,
+        "best_move": None if best is None else common.move_json(position, best),
+        "winning_moves": [common.move_json(position, move) for move in analysis.winning_moves],
+        "more_moves": analysis.more_moves,
+        "moves_to_end": analysis.moves_to_end,
+        "method": analysis.method,
+    }
+    return fields if explanation is None else {**fields, "explanation": str(explanation)}
