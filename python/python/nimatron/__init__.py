@@ -60,6 +60,41 @@ from nimatron._core import (
     wythoff,
 )
 
+# The parts written in Python load on first use: `typing` and `dataclasses` alone would take several
+# times as long to import as the engine.
+_LAZY = {
+    "Measurement": "_measure",
+    "Mistake": "_measure",
+    "env": "_launch",
+    "measure": "_measure",
+    "plot_outcomes": "_plot",
+    "plot_sequence": "_plot",
+    "to_networkx": "_graph",
+    "widget": "_launch",
+}
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nimatron._graph import to_networkx
+    from nimatron._launch import env, widget
+    from nimatron._measure import Measurement, Mistake, measure
+    from nimatron._plot import plot_outcomes, plot_sequence
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'nimatron' has no attribute {name!r}")
+        from importlib import import_module
+
+        globals()[name] = getattr(import_module(f"nimatron.{_LAZY[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY})
+
+
+del TYPE_CHECKING
+
 __all__ = [
     "BOTS",
     "PRESETS",
@@ -78,6 +113,8 @@ __all__ = [
     "Judgement",
     "LegalMoves",
     "MatchResult",
+    "Measurement",
+    "Mistake",
     "Move",
     "NimatronError",
     "Nimber",
@@ -93,6 +130,7 @@ __all__ = [
     "best_moves",
     "dawsons_chess",
     "dawsons_kayles",
+    "env",
     "fibonacci",
     "grundy",
     "half",
@@ -100,17 +138,22 @@ __all__ = [
     "kayles",
     "lasker",
     "match",
+    "measure",
     "mock_turtles",
     "moore",
     "nim",
     "octal",
     "officers",
+    "plot_outcomes",
+    "plot_sequence",
     "ruler",
     "rulesets",
     "sequence",
     "squares",
     "staircase",
     "subtraction",
+    "to_networkx",
     "turtles",
+    "widget",
     "wythoff",
 ]

@@ -1,0 +1,58 @@
+"""The ways in to the widget and the environment, whose classes cannot be defined without their extras."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from nimatron._core import Budget, Game, Position
+from nimatron._extras import require
+from nimatron._walk import MAX_MOVES
+
+if TYPE_CHECKING:
+    from nimatron._environment import Environment
+    from nimatron._widget import GameWidget
+
+
+def widget(
+    position: Position | str = "standard",
+    opponent: str = "medium",
+    *,
+    first: int | Literal["random"] = 0,
+    seed: int | None = None,
+    budget: Budget | None = None,
+) -> GameWidget:
+    """A game to play by mouse or keyboard in a notebook. Needs the extra `widget`.
+
+    The opponent is a bot's name, or "human" for a friend. `first` is 0 for you, 1 for the opponent
+    or "random". The widget's `game` is the `Game` in progress.
+    """
+    require("widget", "anywidget")
+    from nimatron._widget import GameWidget
+
+    return GameWidget(
+        Game(position, ("human", opponent), first=first, seed=seed, budget=budget), first, budget
+    )
+
+
+def env(
+    position: Position | str = "classic",
+    opponent: str | None = None,
+    *,
+    first: int | Literal["random"] = 0,
+    render_mode: str | None = None,
+    max_moves: int = MAX_MOVES,
+    budget: Budget | None = None,
+) -> Environment:
+    """A PettingZoo turn-based environment with action masks. Needs the extra `pettingzoo`.
+
+    The agents are `player_0` and `player_1`. With a bot's name as `opponent`, such as "perfect", the
+    bot plays seat 1 and `player_0` is the only agent. `first` is the seat that starts, or "random".
+    The winner's reward is 1 and the loser's is -1.
+
+    In Nim an action is `(take - 1) * heaps + heap`, as in OpenSpiel. Any other game is walked once, up
+    to `max_moves` moves, to number its moves. Either way `env.actions[action]` is the move.
+    """
+    require("pettingzoo", "pettingzoo")
+    from nimatron._environment import Environment
+
+    return Environment(Position(position), opponent, first, render_mode, max_moves, budget)

@@ -1,0 +1,150 @@
+"""Plots of Grundy sequences and of won and lost positions."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from nimatron._core import Budget, InvalidArgument, Position, Sequence
+from nimatron._extras import require
+from nimatron._layout import clip
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Mid tones, which stand out from both a white and a black figure.
+BLUE = "#3b86c4"
+ORANGE = "#e8702a"
+MOST_DOTS = 5_000
+COLUMNS, ROWS = 600, 256
+MOST_CELLS = 4_000_000
+
+
+def _axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
+    require("plot", "matplotlib")
+    from matplotlib.ticker import MaxNLocator
+
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axis.set_major_formatter("{x:,.0f}")
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def plot_sequence(sequence: Sequence, *, ax: Axes | None = None) -> Axes:
+    """Plot Grundy values against heap size, with a proved period marked. Needs the extra `plot`.
+
+    A long sequence is drawn as a density, and again in finer detail whenever the x axis is narrowed,
+    so `plot_sequence(s).set_xlim(0, 200)` shows single heaps.
+    """
+    if not isinstance(sequence, Sequence):
+        raise TypeError('plot_sequence takes a Sequence, such as nimatron.sequence("kayles", 200)')
+    ax = _axes(ax, (9, 3.6))
+    import numpy as np
+
+    values, top = np.asarray(sequence.values), sequence.largest
+    ax.set(xlabel="Heap size", ylabel="Grundy value", ylim=(-0.5 - top * 0.03, top * 1.03 + 0.5))
+    ax.set_title(clip(sequence.rules, 40), loc="left", fontweight="bold")
+    if sequence.period is None or sequence.preperiod is None:
+        ax.set_title("no period proved", loc="right", fontsize="medium")
+    else:
+        start, period = sequence.preperiod, sequence.period
+        ax.set_title(f"period {period:,} from heap {start:,} (shaded)", loc="right", fontsize="medium")
+        ax.axvspan(
+            start - 0.5, start + period - 0.5, color=ORANGE, alpha=0.2, linewidth=0, label="first period"
+        )
+        ax.axvline(start - 0.5, color=ORANGE, linewidth=1.2, zorder=3)
+    drawn: list[Any] = []
+
+    def redraw(ax: Axes) -> None:
+        low, high = sorted(ax.get_xlim())
+        first = max(0, math.ceil(low))
+        shown = values[first : max(first, math.floor(high) + 1)]
+        while drawn:
+            drawn.pop().remove()
+        if len(shown) > MOST_DOTS:
+            drawn.append(_density(ax, shown, first, top))
+        else:
+            size = 4.5 if len(shown) <= 300 else 2
+            drawn.extend(
+                ax.plot(first + np.arange(len(shown)), shown, "o", color=BLUE, markersize=size, mew=0)
+            )
+
+    ax.callbacks.connect("xlim_changed", redraw)
+    margin = 0.5 + len(values) * 0.01
+    ax.set_xlim(-margin, len(values) - 1 + margin)
+    return ax
+
+
+def _density(ax: Axes, values: Any, first: int, top: int) -> Any:
+    """Count the heaps in each cell of a grid. Even one heap is drawn clearly, as rare values matter most."""
+    import numpy as np
+    from matplotlib.colors import to_rgb
+
+    band = top // ROWS + 1
+    rows = top // band + 1
+    columns = np.array_split(values, COLUMNS)
+    counts = np.stack(
+        [np.bincount(column.astype(np.intp) // band, minlength=rows) for column in columns], axis=1
+    )
+    pixels = np.empty((*counts.shape, 4))
+    pixels[..., :3] = to_rgb(BLUE)
+    pixels[..., 3] = np.where(counts > 0, 0.35 + 0.65 * np.log1p(counts) / np.log1p(counts.max()), 0)
+    extent = (first - 0.5, first + len(values) - 0.5, -0.5, rows * band - 0.5)
+    return ax.imshow(pixels, extent=extent, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
+
+
+def plot_outcomes(position: Position | str, *, ax: Axes | None = None, budget: Budget | None = None) -> Axes:
+    """Map the won and lost positions of two heaps, up to those given. Needs the extra `plot`.
+
+    `plot_outcomes("wythoff 40 40")` has a cell for every pair of heaps from 0 to 40.
+    """
+    require("plot", "matplotlib")
+    import numpy as np
+    from matplotlib.colors import ListedColormap, to_rgba
+    from matplotlib.patches import Patch
+
+    corner = Position(position)
+    if len(corner.components) != 1 or len(corner.heaps) != 2:
+        raise InvalidArgument('plot_outcomes needs one game of two heaps, such as "wythoff 40 40".')
+    width, height = (heap + 1 for heap in corner.heaps)
+    if width * height > MOST_CELLS:
+        raise InvalidArgument(f"A map has at most {MOST_CELLS:,} cells, and this one has {width * height:,}.")
+    lost = np.array(
+        [[not corner.with_heaps((a, b)).is_win(budget=budget) for a in range(width)] for b in range(height)]
+    )
+    ax = _axes(ax, (5.2, 5.2))
+    colours = [to_rgba(BLUE, 0.16), to_rgba(ORANGE)]
+    aspect: Any = "equal" if max(width, height) <= 3 * min(width, height) else "auto"
+    ax.imshow(
+        lost,
+        cmap=ListedColormap(colours),
+        vmin=0,
+        vmax=1,
+        origin="lower",
+        aspect=aspect,
+        interpolation="nearest",
+    )
+    if max(width, height) > 200:
+        # Cells are now smaller than pixels, and a lone lost one would vanish.
+        ax.plot(*np.nonzero(lost.T), ",", color=ORANGE, scalex=False, scaley=False)
+    ax.set(xlabel="Heap A", ylabel="Heap B")
+    ax.set_title(
+        f"{clip(corner.components[0].rules, 30)}: {corner.goal}", loc="left", fontsize="medium", pad=26
+    )
+    names = ["player to move wins", "player to move loses"]
+    keys = [Patch(facecolor=colour, label=name) for colour, name in zip(colours, names, strict=True)]
+    ax.legend(
+        handles=keys,
+        ncols=2,
+        frameon=False,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        borderpad=0,
+        borderaxespad=0.4,
+    )
+    return ax

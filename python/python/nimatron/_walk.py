@@ -1,0 +1,35 @@
+"""Every position that play can reach from a start."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from nimatron._core import BudgetExceeded, Move, Position
+
+MAX_MOVES = 1_000_000
+
+
+def too_many(max_moves: int) -> BudgetExceeded:
+    return BudgetExceeded(
+        f"This game is too large to list within max_moves={max_moves:,}. "
+        "Start from a smaller position, or pass a larger max_moves."
+    )
+
+
+def walk(start: Position, max_moves: int) -> Iterator[tuple[Position, list[tuple[Move, Position]]]]:
+    """Each reachable position once, nearest first, with its moves and where they lead."""
+    seen, queue, spent = {start}, deque([start]), 0
+    while queue:
+        position = queue.popleft()
+        # A move copies the position, so a wide one counts for more. That bounds memory as well as time.
+        cost = 1 + sum(1 + len(part.heaps) + len(part.coins) for part in position.components) // 32
+        options = []
+        for move in position.legal_moves():
+            spent += cost
+            if spent > max_moves:
+                raise too_many(max_moves)
+            option = position.play(move)
+            options.append((move, option))
+            if option not in seen:
+                seen.add(option)
+                queue.append(option)
+        yield position, options
