@@ -24,6 +24,7 @@ _SHAPES = {
     "position": "the position after the move",
     "flips": "the coins to turn over",
 }
+_NO_SUCH_MOVE = "no move leads to that position"
 _CASE_LABEL = re.compile(r"^case #?\d+:", re.IGNORECASE)
 
 
@@ -71,6 +72,11 @@ def _numbers(value: Any, expected: str) -> list[int]:
     if isinstance(value, str) and not re.search(r"\d\.\d|\d{80}", value):
         return [int(word) for word in re.findall(r"-?[0-9]+", _CASE_LABEL.sub("", value))]
     raise Unreadable(f"The answer should be {expected}.")
+
+
+def _reason(error: Exception) -> str:
+    """The engine's refusal without the position, which the feedback has just named."""
+    return str(error).rpartition('": ')[2].rstrip(".")
 
 
 def _is_nothing(value: Any) -> bool:
@@ -127,13 +133,13 @@ class Convention:
                 try:
                     after = position.play(move)
                 except ValueError as error:
-                    refusal = refusal or str(error)
+                    refusal = refusal or _reason(error)
                     continue
                 if leads_to is None or self._same(position, after.heaps, leads_to):
                     return move, after
-                refusal = refusal or "No move leads to that position."
+                refusal = refusal or _NO_SUCH_MOVE
         except (ValueError, OverflowError) as error:  # the engine would not even build the move
-            refusal = refusal or str(error)
+            refusal = refusal or _reason(error)
         if refusal:
             raise Illegal(refusal)
         return None
@@ -188,7 +194,9 @@ class Convention:
     def _index(self, number: int, count: int, noun: str) -> int:
         if not 0 <= number - self.first_heap < count:
             last = count - 1 + self.first_heap
-            raise Illegal(f"There is no {noun} {number}: they are numbered {self.first_heap} to {last}.")
+            raise Illegal(
+                f"there is no {noun} {number}; the first is {self.first_heap} and the last is {last}"
+            )
         return number - self.first_heap
 
     def _flips(self, position: Position, value: Any) -> Iterator[tuple[Move, None]]:
@@ -216,7 +224,7 @@ class Convention:
         if self.returns == "position":
             if numbers[:1] != [-1] and (numbers or value == []) and not self._same(position, heaps, numbers):
                 yield from ((move, numbers) for move in _differences(heaps, numbers))
-                raise Illegal("No move leads to that position.")
+                raise Illegal(_NO_SUCH_MOVE)
             return
         names = self.returns.split(", ")
         width = len(names)
@@ -241,7 +249,7 @@ class Convention:
         if len(numbers) <= width + 2 and min(numbers[width:]) >= 0 and sum(parts) == heaps[heap] - count:
             yield Move(heap, count, parts if len(parts) > 1 else None), None
         if width == 1 or len(numbers) % 2:
-            raise Illegal("The parts of the split do not add up to what is left of the heap.")
+            raise Illegal("the parts of the split do not add up to what is left of the heap")
         takes = sorted(take(numbers[start : start + 2]) for start in range(0, len(numbers), 2))
         yield Move(takes=[(heap, count) for heap, count in takes if count]), None
 

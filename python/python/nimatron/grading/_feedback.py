@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import textwrap
 from collections.abc import Sequence
 
@@ -15,16 +14,16 @@ from ._judge import Case, grundy, is_win, winning_moves
 from ._positions import size
 from ._text import counted
 
-_MOST_EXAMPLES, _MOST_MOVES_SHOWN = 3, 6
+_MOST_EXAMPLES, _MOST_MOVES_SHOWN, _WIDTH = 3, 6, 90
 
 
-def explain(part: Part, failed: list[Case]) -> str:
-    """Feedback on the cases that were not right."""
+def explain(part: Part, failed: list[Case], *, one_cause: bool) -> str:
+    """Feedback on the cases that were not right. With one cause, one of its wrong answers is enough."""
     smallest: dict[str, Case] = {}
     for case in sorted((case for case in failed if case.reply.asked), key=lambda case: size(case.position)):
-        smallest.setdefault(case.problem, case)
+        smallest.setdefault(case.reply.failure if one_cause else case.problem, case)
     blocks = [
-        _example(part, case, "Also" if index else "Smallest failing position")
+        _example(part, case, first=index == 0)
         for index, case in enumerate(list(smallest.values())[:_MOST_EXAMPLES])
     ]
     unasked = [case.reply for case in failed if not case.reply.asked]
@@ -34,7 +33,7 @@ def explain(part: Part, failed: list[Case]) -> str:
     return "\n\n".join(blocks)
 
 
-def _example(part: Part, case: Case, heading: str) -> str:
+def _example(part: Part, case: Case, *, first: bool) -> str:
     position, reply = case.position, case.reply
     if case.problem == "missing":
         return case.detail
@@ -44,12 +43,11 @@ def _example(part: Part, case: Case, heading: str) -> str:
     else:
         lines = [f"{asked} {'printed' if part.run else 'returned'} {reply.shown}"]
         if case.detail:
-            lines.append(
-                f"That is not a legal move: {case.detail}" if case.problem == "illegal" else case.detail
-            )
-        lines += _correction(part, case)
+            lines.append(f"That is not legal: {case.detail}." if case.problem == "illegal" else case.detail)
+        lines += _correction(part, case) + (_why(position) if first else [])
     if reply.printed.strip():
         lines += ["The last that your code printed:", _indented(reply.printed.strip("\n"))]
+    heading = "Smallest failing position" if first else "Also"
     return f"{heading}: {position}\n" + _indented("\n".join(lines))
 
 
@@ -89,9 +87,16 @@ def _correction(part: Part, case: Case) -> list[str]:
     else:
         example = _written(part, position, [next(iter(position.legal_moves()))])
         lines = [f"No move wins here, so any legal move is right, such as {example}."]
-    with contextlib.suppress(BudgetExceeded):  # the marks do not depend on it
-        lines += ["Why:", _indented(str(position.explain()).rstrip())]
     return lines
+
+
+def _why(position: Position) -> list[str]:
+    try:
+        lines = str(position.explain()).splitlines()
+    except BudgetExceeded:  # the marks do not depend on it
+        return []
+    # Rows of the table keep their shape.
+    return ["Why:", *(_indented(line if "|" in line else textwrap.fill(line, _WIDTH)) for line in lines)]
 
 
 def _refutation(position: Position, move: Move) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 
 from nimatron import Bot, Move, Position
 
@@ -36,9 +37,9 @@ def mark(paper: Paper, player: Player) -> PartMarks:
     # Rounded down, so that full points always mean a pass.
     score = part.points if passed else math.floor(part.points * credit * 100 - 1e-9 * (credit > 0.999)) / 100
     if part.pass_at < 1:
-        summary += f" That counts as {math.floor(share * 1000) / 10:g}%, and {part.pass_at * 100:g}% passes."
+        summary += f"\nThat counts as {math.floor(share * 1000) / 10:g}%, and {part.pass_at * 100:g}% passes."
     if not passed and right and paper.guess >= 0.005 and part.partial_credit and part.points:
-        summary += f" Points start above {paper.guess:.0%}, which guessing gets."
+        summary += f"\nPoints start above {paper.guess:.0%}, which guessing gets."
     mistakes = {} if passed else diagnose(part, cases)
     return PartMarks(
         name=clean(part.name),
@@ -46,8 +47,19 @@ def mark(paper: Paper, player: Player) -> PartMarks:
         points=part.points,
         passed=passed,
         hidden=part.hidden,
-        summary="\n".join([summary, *(f"{name}: {advice}" for name, advice in mistakes.items() if advice)]),
-        details="" if passed else clean(explain(part, shown)),
+        summary="\n".join(
+            [
+                summary,
+                *(
+                    f"Mistake: {name}\n{textwrap.indent(advice, '  ')}"
+                    for name, advice in mistakes.items()
+                    if advice
+                ),
+            ]
+        ),
+        details=""
+        if passed
+        else clean(explain(part, shown, one_cause=[*map(bool, mistakes.values())] == [True])),
         mistakes=list(mistakes),
     )
 

@@ -159,7 +159,7 @@ def _only_in_endgames(part: Part, answered: list[Case], wrong: list[Case]) -> bo
 def _ending(part: Part, cases: list[Case], *, fits: bool) -> tuple[str, str]:
     example = part.space.rules.example
     ours, theirs = (_phrase(p.goal) for p in (example, example.with_ending(misere=not example.misere)))
-    advice = f"Your answers fit the other ending, where {theirs}. In this game {ours}."
+    advice = f"Your answers fit the other ending, where {theirs}.\nIn this game {ours}."
     if not fits:
         advice = f"You go wrong only where it matters that {ours}."
     if example.misere and _has_endgame(part, cases):

@@ -46,7 +46,8 @@ def set_paper(part: Part, seed: int) -> Paper:
         else:
             guess = _guess(part, positions)
     except BudgetExceeded as error:
-        raise InvalidArgument(f"{part.place}these positions are too large to solve: {error}") from None
+        reason = str(error).partition(". ")[0]  # without the advice on `Budget`, which an assignment has not
+        raise InvalidArgument(f"{part.place}these positions are too large: {reason}") from None
     if guess >= part.pass_at:
         if not part.space.listed or part.ask == "games":
             raise InvalidArgument(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import hashlib
+import math
 import os
 import shlex
 import threading
@@ -16,7 +17,7 @@ from nimatron import Position
 from ._answers import program_input, variables
 from ._assignment import Assignment, Part
 from ._process import MOST_OUTPUT, Guest, ending
-from ._replies import Player, Reply
+from ._replies import Patience, Player, Reply
 from ._sources import Source
 
 _MOST_FATAL_STATEMENTS = 3
@@ -126,12 +127,21 @@ class ProgramPlayer(Confined):
     def answers(self, part: Part, positions: Sequence[Position]) -> list[Reply]:
         if part.input != "batch":
             return super().answers(part, positions)
+        return self._batch(part, positions, Patience())
+
+    def _batch(self, part: Part, positions: Sequence[Position], patience: Patience) -> list[Reply]:
+        if len(positions) == 1 or patience.ended:
+            return [patience.ask(self.answer, part, position) for position in positions]
         whole, lines = self._run(part, positions)
         if whole.failure:
-            # Alone, each position shows whether it is one that the program fails on.
-            alone = super().answers(part, positions)
-            if whole.failure != "crash" or any(reply.failure for reply in alone):
-                return alone
+            # Smaller batches find the positions at fault. Halving would repeat a time-out too often.
+            size = math.isqrt(len(positions) - 1)
+            pieces = (positions[start : start + size] for start in range(0, len(positions), size))
+            apart = [reply for piece in pieces for reply in self._batch(part, piece, patience)]
+            if whole.failure != "crash" or any(reply.failure for reply in apart):
+                return apart
+        else:
+            patience.restore()
         count = f"{len(lines)} lines for a batch of {len(positions)}"
         if len(lines) > len(positions) and not part.hidden:
             self._note(f"In {part.name}, your program printed {count}. Each answer is one line.")

@@ -48,27 +48,32 @@ class Patience:
 
     def __init__(self) -> None:
         self._limits = self._limits_in_a_row = self._exits_in_a_row = 0
-        self._ended: Reply | None = None
+        self.ended: Reply | None = None
 
     def ask(self, answer: Callable[[Part, Position], Reply], part: Part, position: Position) -> Reply:
         """The reply for a position, or at once a refusal when patience has run out."""
-        if self._ended:
-            return self._ended
+        if self.ended:
+            return self.ended
         reply = answer(part, position)
         limit = reply.failure in LIMITS
         self._limits += limit
         self._limits_in_a_row = self._limits_in_a_row + 1 if limit else 0
-        self._exits_in_a_row = self._exits_in_a_row + 1 if reply.failure == "exit" else 0
+        exited = reply.failure == "exit" or (reply.failure == "crash" and part.input == "batch")
+        self._exits_in_a_row = self._exits_in_a_row + 1 if exited else 0
         if not reply.asked:
-            self._ended = reply
+            self.ended = reply
         elif (
             self._limits >= _LIMITS_IN_ALL
             or self._limits_in_a_row >= _LIMITS_IN_A_ROW
             or self._exits_in_a_row >= _EXITS_IN_A_ROW
         ):
             reason = f"The part ended early, because your code kept {FAILURES[reply.failure].lower()}."
-            self._ended = Reply(failure=reply.failure, detail=reason, asked=False)
+            self.ended = Reply(failure=reply.failure, detail=reason, asked=False)
         return reply
+
+    def restore(self) -> None:
+        """Note that positions were answered by another way, which ends any run of failures."""
+        self._limits_in_a_row = self._exits_in_a_row = 0
 
 
 class Player:
