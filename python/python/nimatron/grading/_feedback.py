@@ -96,7 +96,8 @@ def _why(position: Position) -> list[str]:
     except BudgetExceeded:  # the marks do not depend on it
         return []
     # Rows of the table keep their shape.
-    return ["Why:", *(_indented(line if "|" in line else textwrap.fill(line, _WIDTH)) for line in lines)]
+    filled = (line if "|" in line else textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in lines)
+    return ["Why:", *map(_indented, filled)]
 
 
 def _refutation(position: Position, move: Move) -> list[str]:

@@ -1,0 +1,62 @@
+"""The shipped examples and the manual's."""
+
+import re
+import shlex
+
+import pytest
+
+from nimatron.grading import _assignment
+from tests.grading.support import EXAMPLES, ROOT, Course, command
+
+MANUAL = (ROOT / "docs" / "grading.md").read_text(encoding="utf-8")
+REFERENCE = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
+MISTAKES = {
+    "misere-nim": {
+        "no-endgame": "Missing the misère endgame",
+        "searches": "Returning nothing when lost",
+        "empties-a-heap": "Illegal moves",
+    },
+    "twenty-one": {
+        "multiples-of-four": "Playing the other ending",
+        "returns-the-rest": "Returning what is left",
+    },
+    "q-learner": {"crashes-in-training": "Crashing", "never-learns": "Wrong answers"},
+    "first-or-second": {
+        "adds": "Wrong answers",
+        "always-first": "Wrong answers",
+        "does-not-compile": "Failing to build",
+    },
+}
+
+
+@pytest.mark.parametrize("example", sorted(path.name for path in EXAMPLES.iterdir()))
+def test_in_each_example_only_the_right_solution_gets_full_marks(tmp_path, example):
+    course = Course(tmp_path, (EXAMPLES / example / "assignment.toml").read_text(encoding="utf-8"))
+    course.submissions = EXAMPLES / example / "submissions"
+    rows = course.grade().rows()
+    assert rows.pop("right")["score"] == "10"
+    assert rows.keys() == MISTAKES[example].keys()
+    for name, mistake in MISTAKES[example].items():
+        assert float(rows[name]["score"]) < 9
+        assert mistake in rows[name]["mistakes"]
+
+
+def test_the_manuals_first_session_prints_what_it_shows(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    session, feedback = re.findall(r"```(?:console|text)\n(.*?)```", MANUAL, re.DOTALL)[:2]
+    for step in session.split("$ nimatron grade ")[1:]:
+        line, _, shown = step.partition("\n")
+        assert command(*shlex.split(line)) == 0
+        printed = capsys.readouterr().out
+        assert re.sub("Isolation: .*", "", printed) == re.sub("Isolation: .*", "", shown)
+    assert feedback in (tmp_path / "results" / "student-02" / "feedback.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("text", re.findall(r"```toml\n(.*?)```", MANUAL + REFERENCE, re.DOTALL))
+def test_every_assignment_in_the_manual_is_valid(tmp_path, text):
+    assert command(Course(tmp_path, text).assignment) == 0
+
+
+def test_the_reference_lists_exactly_the_keys_there_are():
+    listed = re.findall(r"^\| `(\w+)` \|", REFERENCE, re.MULTILINE)
+    assert set(listed) == {"title", "seed", *_assignment.SUBMISSION_KEYS, *_assignment.PART_KEYS}
