@@ -6,16 +6,10 @@ use prost::Message;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=nimatron");
-    let services = [
-        "nimatron/v1/analysis_service.proto",
-        "nimatron/v1/game_service.proto",
-    ];
+    let services = ["nimatron/v1/analysis_service.proto", "nimatron/v1/game_service.proto"];
     let descriptors = protox::compile(services, ["."])?;
     let out = env::var("OUT_DIR")?;
-    fs::write(
-        Path::new(&out).join("descriptors.binpb"),
-        descriptors.encode_to_vec(),
-    )?;
+    fs::write(Path::new(&out).join("descriptors.binpb"), descriptors.encode_to_vec())?;
     tonic_prost_build::configure().compile_fds(descriptors)?;
     Ok(())
 }

@@ -1,3 +1,5 @@
 //! Starts the Nimatron server.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    nimatron_server::main()
+}

@@ -1,0 +1,84 @@
+//! The engine's answers.
+
+use nimatron::{Analysis, BinaryTable, Explanation, Judgement, Method, Outcome, Position, Quality};
+use nimatron_proto::v1 as pb;
+
+use super::{write_move, write_position};
+
+/// A number as an int64 where it fits, and otherwise in decimal.
+fn exact(number: Option<u128>) -> (Option<i64>, String) {
+    match number.map(|number| i64::try_from(number).map_err(|_| number)) {
+        Some(Err(big)) => (None, big.to_string()),
+        small => (small.and_then(Result::ok), String::new()),
+    }
+}
+
+pub fn write_analysis(position: &Position, analysis: &Analysis) -> pb::Analysis {
+    let outcome = match analysis.outcome {
+        Outcome::Win => pb::Outcome::Win,
+        Outcome::Loss => pb::Outcome::Loss,
+    };
+    let method = match analysis.method {
+        Method::Formula => pb::Method::Formula,
+        Method::Period => pb::Method::Period,
+        Method::Table => pb::Method::Table,
+        Method::Search => pb::Method::Search,
+        _ => pb::Method::Unspecified,
+    };
+    let (grundy, big_grundy) = exact(analysis.grundy.map(u128::from));
+    let (moves_to_end, big_moves_to_end) = exact(analysis.moves_to_end);
+    pb::Analysis {
+        outcome: outcome.into(),
+        grundy,
+        big_grundy,
+        best_move: analysis.best_move.as_ref().map(write_move),
+        winning_moves: analysis.winning_moves.iter().map(write_move).collect(),
+        more_moves: analysis.more_moves,
+        moves_to_end,
+        big_moves_to_end,
+        method: method.into(),
+        notation: position.to_string(),
+        position: Some(write_position(position)),
+    }
+}
+
+pub fn write_explanation(explanation: &Explanation) -> pb::Explanation {
+    pb::Explanation {
+        summary: explanation.summary.clone(),
+        reasons: explanation.reasons.clone(),
+        table: explanation.table.as_ref().map(write_table),
+        component_values: explanation.component_values.iter().flatten().map(u64::to_string).collect(),
+        equivalent: explanation.equivalent.as_ref().map(Position::to_string).unwrap_or_default(),
+        text: explanation.to_string(),
+    }
+}
+
+fn write_table(table: &BinaryTable) -> pb::BinaryTable {
+    let rows = table.rows.iter().map(|row| pb::binary_table::Row {
+        label: row.label.clone(),
+        size: row.size.map(|size| size as i64),
+        value: row.value.to_string(),
+    });
+    pb::BinaryTable {
+        rows: rows.collect(),
+        omitted_rows: table.omitted_rows as i64,
+        column_sums: table.column_sums.iter().map(|&sum| sum as i64).collect(),
+        modulus: table.modulus.to_string(),
+        nim_sum: table.nim_sum.map(|sum| sum.to_string()).unwrap_or_default(),
+    }
+}
+
+pub fn write_judgement(judgement: &Judgement) -> pb::Judgement {
+    let quality = match judgement.quality {
+        Quality::KeepsWin => pb::Quality::KeepsWin,
+        Quality::Blunder => pb::Quality::Blunder,
+        Quality::AlreadyLost => pb::Quality::AlreadyLost,
+    };
+    pb::Judgement {
+        r#move: Some(write_move(&judgement.played)),
+        description: judgement.position.describe(&judgement.played),
+        quality: quality.into(),
+        refutation: judgement.refutation.as_ref().map(write_move),
+        better_move: judgement.better_move.as_ref().map(write_move),
+    }
+}

@@ -1,0 +1,18 @@
+//! Between protobuf messages and the engine's values. `read_*` takes anything that a caller can
+//! send and returns a valid value or an error; `write_*` cannot fail.
+
+mod analysis;
+mod position;
+mod rules;
+
+pub(crate) use analysis::{write_analysis, write_explanation, write_judgement};
+pub use position::{read_move, read_position, write_move, write_position};
+pub use rules::{read_rules, write_rules};
+
+use crate::error::{Reason, Result};
+
+/// Reads a count or an index.
+pub(crate) fn natural<T: TryFrom<i64>>(value: impl Into<i64>, field: &str, reason: Reason) -> Result<T> {
+    let value = value.into();
+    T::try_from(value).map_err(|_| reason.because(format!("{field} must be 0 or more, not {value}")))
+}

@@ -1,0 +1,70 @@
+//! Rules. A new ruleset needs a message in `rules.proto` and a line here.
+
+use nimatron::{Parameters, Rules};
+use nimatron_proto::v1::{self as pb, rules::Ruleset};
+
+use super::natural;
+use crate::error::{Reason, Result};
+
+/// Writes the mapping both ways, given the rulesets that have no parameters.
+macro_rules! plain_rulesets {
+    ($($name:literal $message:ident,)*) => {
+        fn name_and_parameters(ruleset: &Ruleset) -> Result<(&'static str, Parameters)> {
+            let number = |value: i64, field| natural(value, field, Reason::InvalidPosition);
+            Ok(match ruleset {
+                Ruleset::Subtraction(pb::Subtraction { amounts }) => {
+                    let amounts = amounts.iter().map(|&amount| number(amount, "an amount"));
+                    ("subtraction", Parameters::Amounts(amounts.collect::<Result<_>>()?))
+                }
+                Ruleset::Moore(pb::Moore { k }) => ("moore", Parameters::Number(number(*k, "k")?)),
+                Ruleset::Octal(pb::Octal { code }) => ("octal", Parameters::Code(code.clone())),
+                $(Ruleset::$message(_) => ($name, Parameters::None),)*
+            })
+        }
+
+        fn message(name: &str, parameters: &Parameters) -> Option<Ruleset> {
+            Some(match (name, parameters) {
+                ("subtraction", Parameters::Amounts(amounts)) => Ruleset::Subtraction(pb::Subtraction {
+                    amounts: amounts.iter().map(|&amount| amount as i64).collect(),
+                }),
+                ("moore", Parameters::Number(k)) => Ruleset::Moore(pb::Moore { k: *k as i64 }),
+                ("octal", Parameters::Code(code)) => Ruleset::Octal(pb::Octal { code: code.clone() }),
+                $(($name, Parameters::None) => Ruleset::$message(pb::$message {}),)*
+                _ => return None,
+            })
+        }
+    };
+}
+
+plain_rulesets! {
+    "nim" Nim,
+    "turtles" Turtles,
+    "mock-turtles" MockTurtles,
+    "ruler" Ruler,
+    "kayles" Kayles,
+    "dawsons-kayles" DawsonsKayles,
+    "dawsons-chess" DawsonsChess,
+    "officers" Officers,
+    "grundy" Grundy,
+    "lasker" Lasker,
+    "squares" Squares,
+    "half" Half,
+    "staircase" Staircase,
+    "wythoff" Wythoff,
+    "fibonacci" Fibonacci,
+}
+
+/// Reads typed rules. A ruleset from a newer protocol arrives as none at all.
+pub fn read_rules(rules: Option<&pb::Rules>) -> Result<Rules> {
+    let ruleset = rules.and_then(|rules| rules.ruleset.as_ref()).ok_or_else(|| {
+        Reason::InvalidPosition
+            .because("the rules are missing, or are newer than this server: see ListRulesets")
+    })?;
+    let (name, parameters) = name_and_parameters(ruleset)?;
+    Ok(Rules::new(name, parameters)?)
+}
+
+/// Writes typed rules.
+pub fn write_rules(rules: &Rules) -> pb::Rules {
+    pb::Rules { ruleset: message(rules.name(), rules.parameters()) }
+}

@@ -1,0 +1,116 @@
+//! Games in progress. No game is held in memory: each call loads one, decides, and saves the
+//! decision only if the game is still as it was loaded.
+
+mod change;
+mod create;
+mod play;
+mod sweep;
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+pub use self::{
+    change::{Action, Attempt},
+    play::position_of,
+};
+use crate::{
+    config::Limits,
+    error::{Error, Reason, Result, within_limit},
+    secret::{self, Caller, Digest},
+    store::{Game, State, Store},
+    workers::Workers,
+};
+
+/// The longest request id or label.
+pub const MAX_TEXT_BYTES: usize = 128;
+
+/// The place of the owner's token, after those of the seats.
+const OWNER: usize = 2;
+
+pub struct Games {
+    pub store: Arc<Store>,
+    pub workers: Workers,
+    pub limits: Limits,
+}
+
+/// A request that has an id, and so may be a retry.
+pub struct Retry {
+    /// A digest of the id.
+    key: Digest,
+    /// A digest of the whole request.
+    fingerprint: Digest,
+}
+
+impl Retry {
+    /// None if `request_id` is empty.
+    pub fn new(method: &str, request_id: &str, request: &impl prost::Message) -> Result<Option<Self>> {
+        if request_id.len() > MAX_TEXT_BYTES {
+            return Err(
+                Reason::InvalidArgument.because(format!("request_id is longer than {MAX_TEXT_BYTES} bytes"))
+            );
+        }
+        Ok((!request_id.is_empty()).then(|| Self {
+            key: secret::digest(&[b"request id", request_id.as_bytes()]),
+            fingerprint: secret::digest(&[b"request", method.as_bytes(), &request.encode_to_vec()]),
+        }))
+    }
+
+    fn check_same(&self, first: &[u8]) -> Result<()> {
+        if secret::matches(&self.fingerprint, first) {
+            return Ok(());
+        }
+        Err(Reason::RequestIdReused
+            .because("this request_id was used for a different request; use a new one"))
+    }
+}
+
+impl Games {
+    /// A game as it stands.
+    pub async fn get(&self, caller: &Caller, id: &str) -> Result<Game> {
+        let (game, _) = self.load(caller, id, None).await?;
+        if game.state.deleted { Err(not_found()) } else { Ok(game) }
+    }
+
+    /// A game as it stood when its creation was answered.
+    pub async fn opening(&self, game: Game) -> Result<Game> {
+        Ok(Game { state: self.state(&game.id, game.setup.opening_revision).await?, ..game })
+    }
+
+    /// The states after each of `plies` moves, as the game stood at `revision`.
+    pub async fn line(&self, id: &str, revision: i64, plies: RangeInclusive<i64>) -> Result<Vec<State>> {
+        let states = self.store.line(id, revision, plies).await?;
+        // Only a deletion since the game was loaded can have taken them away.
+        if states.is_empty() { Err(not_found()) } else { Ok(states) }
+    }
+
+    async fn state(&self, id: &str, revision: i64) -> Result<State> {
+        self.store.state(id, revision).await?.ok_or_else(not_found)
+    }
+
+    /// Another caller's game looks just like one that does not exist.
+    async fn load(
+        &self,
+        caller: &Caller,
+        id: &str,
+        request: Option<&Digest>,
+    ) -> Result<(Game, Option<State>)> {
+        check_game_id(id)?;
+        self.store.load(&caller.name, id, request).await?.ok_or_else(not_found)
+    }
+}
+
+/// Keeps text that cannot be an id away from the database.
+pub fn check_game_id(id: &str) -> Result<()> {
+    if id.is_empty() {
+        return Err(Reason::InvalidArgument.because("give game_id, which is the id in NewGame's reply"));
+    }
+    if secret::is_game_id(id) { Ok(()) } else { Err(not_found()) }
+}
+
+/// Refuses a move or an undo after `state` in a game that is as long as it may be.
+fn check_length(state: &State, limits: &Limits) -> Result<()> {
+    within_limit(state.revision as usize, "moves and undos", limits.max_game_length, "--max-game-length")
+}
+
+pub fn not_found() -> Error {
+    Reason::GameNotFound.because("there is no such game; it may have been deleted, or have expired")
+}

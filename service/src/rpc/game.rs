@@ -1,0 +1,166 @@
+//! `GameService`.
+
+use std::sync::Arc;
+
+use nimatron_proto::v1::{self as pb, GameStatus, game_service_server::GameService};
+use prost::Message;
+use tokio_util::sync::CancellationToken;
+use tonic::{Request, Response};
+
+use super::{
+    Reply,
+    history::history,
+    new_game::{read_label, read_setup},
+    open,
+    page::{Page, fitting, wrong_token},
+    view::view,
+    watch::{Revisions, Watchers},
+};
+use crate::{
+    config::Access,
+    convert::{natural, read_move, write_position},
+    error::{Reason, Result, known},
+    games::{Action, Attempt, Games, Retry, position_of},
+    metrics::Metrics,
+    secret::{self, Caller},
+    store::{Filter, Game},
+    workers::SMALL_INPUT_BYTES,
+};
+
+const MAX_GAMES_A_PAGE: usize = 100;
+
+pub struct GameRpc {
+    games: Arc<Games>,
+    watchers: Watchers,
+    among_strangers: bool,
+}
+
+impl GameRpc {
+    pub fn new(games: Arc<Games>, access: &Access, metrics: &Metrics, stopping: CancellationToken) -> Self {
+        let watchers = Watchers::new(games.limits.max_watchers, metrics.watchers.clone(), stopping);
+        Self { games, watchers, among_strangers: access.allow_anonymous }
+    }
+
+    async fn change(
+        &self,
+        caller: &Caller,
+        (game_id, token, expected_revision): (&str, &str, i64),
+        retry: Option<Retry>,
+        action: Action,
+    ) -> Result<Game> {
+        natural::<u64>(expected_revision, "expected_revision", Reason::InvalidArgument)?;
+        self.games.change(Attempt { caller, game_id, token, expected_revision, retry }, action).await
+    }
+}
+
+#[tonic::async_trait]
+impl GameService for GameRpc {
+    type WatchGameStream = Revisions;
+
+    async fn new_game(&self, request: Request<pb::NewGameRequest>) -> Reply<pb::NewGameResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("NewGame", &request.request_id, &request)?;
+        let setup = read_setup(&request, self.among_strangers)?;
+        let small = request.encoded_len() <= SMALL_INPUT_BYTES;
+        let pb::NewGameRequest { notation, position, request_id, .. } = request;
+        let start = self.games.workers.read_position(small, notation, position);
+        let (game, [seat_0, seat_1, owner_token]) =
+            self.games.create(&caller, &request_id, retry, setup, start).await?;
+        Ok(Response::new(pb::NewGameResponse {
+            game: Some(view(game)?),
+            seat_tokens: vec![seat_0, seat_1],
+            owner_token,
+        }))
+    }
+
+    async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
+        let (caller, request) = open(request)?;
+        let game = self.games.get(&caller, &request.game_id).await?;
+        Ok(Response::new(pb::GetGameResponse { game: Some(view(game)?) }))
+    }
+
+    async fn make_move(&self, request: Request<pb::MakeMoveRequest>) -> Reply<pb::MakeMoveResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("MakeMove", &request.request_id, &request)?;
+        let mv = request.r#move.as_ref().ok_or_else(|| {
+            Reason::IllegalMove.because(r#"give a move, such as {"takes": [{"heap": 0, "count": 1}]}"#)
+        })?;
+        let target = (&*request.game_id, &*request.seat_token, request.expected_revision);
+        let game = self.change(&caller, target, retry, Action::Move(read_move(mv)?)).await?;
+        Ok(Response::new(pb::MakeMoveResponse { game: Some(view(game)?) }))
+    }
+
+    async fn watch_game(&self, request: Request<pb::WatchGameRequest>) -> Reply<Revisions> {
+        let (caller, request) = open(request)?;
+        Ok(Response::new(self.watchers.open(&self.games, &caller, request).await?))
+    }
+
+    async fn list_games(&self, request: Request<pb::ListGamesRequest>) -> Reply<pb::ListGamesResponse> {
+        let (caller, request) = open(request)?;
+        let label = read_label(&request.label)?;
+        let over = match known(request.status, "status")? {
+            GameStatus::Unspecified => None,
+            GameStatus::Active => Some(false),
+            GameStatus::Over => Some(true),
+        };
+        let query = format!("{} {}", request.status, request.label);
+        let page = Page::<String>::read(request.page_size, MAX_GAMES_A_PAGE, &request.page_token, &query)?;
+        let before = page.place.as_deref();
+        if before.is_some_and(|id| !secret::is_game_id(id)) {
+            return Err(wrong_token().into());
+        }
+
+        // One game more than the page shows whether there is a next.
+        let found =
+            self.games.store.list(Filter { owner: &caller.name, label, over, before }, page.size + 1).await?;
+        let count = found.len();
+        let views = found.into_iter().take(page.size).map(view).collect::<Result<Vec<_>>>()?;
+        let games = fitting(views, self.games.limits.max_message_bytes);
+        let next_page_token = page.token(games.last().filter(|_| games.len() < count).map(|game| &game.id));
+        Ok(Response::new(pb::ListGamesResponse { games, next_page_token }))
+    }
+
+    async fn list_moves(&self, request: Request<pb::ListMovesRequest>) -> Reply<pb::ListMovesResponse> {
+        let (caller, pb::ListMovesRequest { game_id, page_size, page_token }) = open(request)?;
+        let mut history = history(&self.games, &caller, &game_id, page_size, &page_token).await?;
+        let before = history.states.remove(0);
+        Ok(Response::new(pb::ListMovesResponse {
+            moves: history.states.into_iter().filter_map(|state| state.last_move).collect(),
+            next_page_token: history.next_page_token,
+            position: Some(write_position(&position_of(&before)?)),
+            notation: before.notation,
+        }))
+    }
+
+    async fn undo_move(&self, request: Request<pb::UndoMoveRequest>) -> Reply<pb::UndoMoveResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("UndoMove", &request.request_id, &request)?;
+        let target = (&*request.game_id, &*request.seat_token, request.expected_revision);
+        let game = self.change(&caller, target, retry, Action::Undo).await?;
+        Ok(Response::new(pb::UndoMoveResponse { game: Some(view(game)?) }))
+    }
+
+    async fn resign(&self, request: Request<pb::ResignRequest>) -> Reply<pb::ResignResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("Resign", &request.request_id, &request)?;
+        let target = (&*request.game_id, &*request.seat_token, request.expected_revision);
+        let game = self.change(&caller, target, retry, Action::Resign).await?;
+        Ok(Response::new(pb::ResignResponse { game: Some(view(game)?) }))
+    }
+
+    async fn rematch(&self, request: Request<pb::RematchRequest>) -> Reply<pb::RematchResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("Rematch", &request.request_id, &request)?;
+        let finished =
+            self.change(&caller, (&request.game_id, &request.seat_token, 0), retry, Action::Rematch).await?;
+        let rematch = self.games.get(&caller, &finished.state.next_game_id).await?;
+        Ok(Response::new(pb::RematchResponse { game: Some(view(self.games.opening(rematch).await?)?) }))
+    }
+
+    async fn delete_game(&self, request: Request<pb::DeleteGameRequest>) -> Reply<pb::DeleteGameResponse> {
+        let (caller, request) = open(request)?;
+        let retry = Retry::new("DeleteGame", &request.request_id, &request)?;
+        self.change(&caller, (&request.game_id, &request.owner_token, 0), retry, Action::Delete).await?;
+        Ok(Response::new(pb::DeleteGameResponse {}))
+    }
+}

@@ -1,0 +1,52 @@
+//! A stored game as callers see it: without its digests and seed.
+
+use nimatron_proto::v1::{self as pb, First, GameStatus};
+use prost_types::{Duration, Timestamp};
+
+use crate::{
+    convert::write_position,
+    error::Result,
+    games::position_of,
+    store::{Game, Setup, State},
+};
+
+pub fn view(game: Game) -> Result<pb::Game> {
+    view_state(game.id, &game.setup, game.state)
+}
+
+pub fn view_state(id: String, setup: &Setup, state: State) -> Result<pb::Game> {
+    let active = state.is_active();
+    Ok(pb::Game {
+        id,
+        revision: state.revision,
+        position: Some(write_position(&position_of(&state)?)),
+        status: if active { GameStatus::Active } else { GameStatus::Over }.into(),
+        turn: active.then(|| setup.turn(state.ply)),
+        winner: state.winner,
+        end_reason: state.end_reason,
+        event: state.event,
+        move_count: state.ply,
+        players: setup.players.clone(),
+        first: if setup.first_seat == 0 { First::Seat0 } else { First::Seat1 }.into(),
+        allow_undo: setup.allow_undo,
+        move_time_limit: setup.move_millis.map(split).map(|(seconds, nanos)| Duration { seconds, nanos }),
+        move_deadline: setup.deadline(&state).map(timestamp),
+        wins: setup.wins(&state),
+        previous_game_id: setup.previous_game_id.clone(),
+        label: setup.label.clone(),
+        create_time: Some(timestamp(setup.created_at)),
+        update_time: Some(timestamp(state.at)),
+        notation: state.notation,
+        last_move: state.last_move,
+        next_game_id: state.next_game_id,
+    })
+}
+
+fn timestamp(millis: i64) -> Timestamp {
+    let (seconds, nanos) = split(millis);
+    Timestamp { seconds, nanos }
+}
+
+fn split(millis: i64) -> (i64, i32) {
+    (millis / 1000, (millis % 1000) as i32 * 1_000_000)
+}

@@ -1,0 +1,114 @@
+//! WatchGame's stream.
+
+use std::{sync::Arc, vec};
+
+use futures_util::stream::{self, BoxStream};
+use nimatron_proto::v1 as pb;
+use prometheus_client::metrics::gauge::Gauge;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+
+use super::view::view_state;
+use crate::{
+    error::{Reason, Result},
+    games::{Games, check_game_id, not_found},
+    metrics::Counted,
+    secret::Caller,
+    store::{Follower, Game, Setup, State},
+};
+
+/// The most that a watcher reads ahead of what it has sent.
+const READ_AHEAD_BYTES: usize = 16 << 10;
+
+pub type Revisions = BoxStream<'static, Result<pb::WatchGameResponse, Status>>;
+
+pub struct Watchers {
+    places: Arc<Semaphore>,
+    open: Gauge,
+    stopping: CancellationToken,
+}
+
+impl Watchers {
+    pub fn new(limit: usize, open: Gauge, stopping: CancellationToken) -> Self {
+        Self { places: Arc::new(Semaphore::new(limit)), open, stopping }
+    }
+
+    pub async fn open(
+        &self,
+        games: &Games,
+        caller: &Caller,
+        request: pb::WatchGameRequest,
+    ) -> Result<Revisions> {
+        let pb::WatchGameRequest { game_id, after_revision, await_rematch } = request;
+        check_game_id(&game_id)?;
+        let place = self.places.clone().try_acquire_owned().map_err(|_| {
+            let limit = games.limits.max_watchers;
+            Reason::LimitExceeded
+                .because(format!("the server has its limit of {limit} watchers, which --max-watchers raises"))
+        })?;
+        // Following starts before the game is read, so no revision falls between the two.
+        let follower = Follower::new(games.store.clone(), &game_id);
+        let Game { id, setup, state } = games.get(caller, &game_id).await?;
+        follower.saw(state.revision);
+        let sent = after_revision.unwrap_or(state.revision - 1);
+        if !(0..=state.revision).contains(&sent) {
+            return Err(Reason::InvalidArgument.because(format!(
+                "after_revision is 0 to {}, the game's revision, not {sent}",
+                state.revision
+            )));
+        }
+        let watcher = Watcher {
+            done: sent == state.revision && is_last(&state, await_rematch),
+            read_ahead: state.how_many_fit(READ_AHEAD_BYTES),
+            unsent: if sent == state.revision - 1 { vec![state] } else { Vec::new() }.into_iter(),
+            stopping: self.stopping.clone(),
+            _held: (place, Counted::new(&self.open)),
+            id,
+            setup,
+            follower,
+            sent,
+            await_rematch,
+        };
+        Ok(Box::pin(stream::try_unfold(Box::new(watcher), |mut watcher| async {
+            Ok(watcher.next().await?.map(|game| (pb::WatchGameResponse { game: Some(game) }, watcher)))
+        })))
+    }
+}
+
+struct Watcher {
+    id: String,
+    setup: Setup,
+    follower: Follower,
+    sent: i64,
+    unsent: vec::IntoIter<State>,
+    read_ahead: usize,
+    await_rematch: bool,
+    done: bool,
+    stopping: CancellationToken,
+    _held: (OwnedSemaphorePermit, Counted),
+}
+
+impl Watcher {
+    async fn next(&mut self) -> Result<Option<pb::Game>> {
+        if self.done {
+            return Ok(None);
+        }
+        if self.unsent.len() == 0 {
+            let states =
+                self.stopping.run_until_cancelled(self.follower.next(self.sent, self.read_ahead)).await;
+            let states = states.ok_or_else(|| {
+                Reason::ShuttingDown.because("the server is shutting down; watch again with after_revision")
+            })?;
+            self.unsent = states?.into_iter();
+        }
+        let state = self.unsent.next().filter(|state| !state.deleted).ok_or_else(not_found)?;
+        self.sent = state.revision;
+        self.done = is_last(&state, self.await_rematch);
+        view_state(self.id.clone(), &self.setup, state).map(Some)
+    }
+}
+
+fn is_last(state: &State, await_rematch: bool) -> bool {
+    if await_rematch { !state.next_game_id.is_empty() } else { !state.is_active() }
+}

@@ -1,0 +1,215 @@
+//! Puts the server together, runs it, and drains it.
+
+use std::{
+    fs,
+    io::{self, Write},
+    net::SocketAddr,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use nimatron_proto::v1::{
+    analysis_service_server::AnalysisServiceServer, game_service_server::GameServiceServer,
+};
+use tokio::{
+    net::TcpListener,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+use tonic::{
+    service::Routes,
+    transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
+};
+use tonic_health::server::{HealthReporter, health_reporter};
+use tower::{ServiceBuilder, util::option_layer};
+
+use crate::{
+    config::{Access, Config},
+    games::Games,
+    gate::{Gate, Policy},
+    health,
+    metrics::{self, Metrics},
+    rpc::{AnalysisRpc, GameRpc},
+    store::Store,
+    workers::Workers,
+};
+
+pub async fn serve(config: Config) -> Result<()> {
+    let policy = Arc::new(Policy::new(&config)?);
+    let server = transport(&config)?;
+    let (incoming, address) = bind(config.listen, "--listen").await?;
+    let side = match config.metrics_listen {
+        Some(address) => Some(bind(address, "--metrics-listen").await?),
+        None => None,
+    };
+    let store = Arc::new(Store::open(&config.database).await?);
+
+    let limits = config.limits;
+    let stopping = CancellationToken::new();
+    let metrics = Arc::new(Metrics::new());
+    let games = Arc::new(Games { store: store.clone(), workers: Workers::new(&limits, &metrics), limits });
+    let (reporter, health_service) = health_reporter();
+    health::start(&reporter, &metrics).await;
+
+    let game_rpc = GameRpc::new(games.clone(), &config.access, &metrics, stopping.clone());
+    let analysis_rpc = AnalysisRpc::new(games.clone(), &config.access);
+    let routes = Routes::new(health_service.clone())
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?)
+        .add_service(GameServiceServer::new(game_rpc).max_decoding_message_size(limits.max_message_bytes))
+        .add_service(
+            AnalysisServiceServer::new(analysis_rpc).max_decoding_message_size(limits.max_message_bytes),
+        )
+        .prepare();
+    let service = ServiceBuilder::new()
+        .layer(option_layer(policy.cors()))
+        .layer(tonic_web::GrpcWebLayer::new())
+        .service(Gate { routes, policy: policy.clone(), metrics: metrics.clone() });
+
+    let signal = stop_signal()?;
+    let side_address = side.as_ref().map(|(_, address)| *address);
+    if let Some((incoming, _)) = side {
+        let metrics = metrics.clone();
+        let page = async move || ([(http::header::CONTENT_TYPE, metrics::CONTENT_TYPE)], metrics.render());
+        let router =
+            Routes::new(health_service).into_axum_router().route("/metrics", axum::routing::get(page));
+        tokio::spawn(
+            Server::builder().accept_http1(true).serve_with_incoming(Routes::from(router), incoming),
+        );
+    }
+    // A closed standard output is no reason to stop serving.
+    let _ = greet(&config, &policy, &store, address, side_address);
+    tracing::info!(%address, database = store.description, version = env!("CARGO_PKG_VERSION"), "serving");
+
+    let mut serving = tokio::spawn(server.serve_with_incoming_shutdown(
+        service,
+        incoming,
+        stopping.clone().cancelled_owned(),
+    ));
+    tokio::select! {
+        ended = &mut serving => return Ok(ended??),
+        () = chores(&config, &policy, &games, &store, &reporter, &metrics) => {}
+        () = signal => {}
+    }
+
+    tracing::info!("draining");
+    health::stop(reporter).await;
+    stopping.cancel();
+    if timeout(Duration::from_secs(config.drain_seconds.into()), serving).await.is_err() {
+        tracing::warn!("calls were still open when --drain-seconds ran out");
+    }
+    let _ = timeout(Duration::from_secs(3), store.close()).await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+/// The work that no call asks for. The store logs its failures, and the next round tries again.
+async fn chores(
+    config: &Config,
+    policy: &Policy,
+    games: &Games,
+    store: &Store,
+    reporter: &HealthReporter,
+    metrics: &Metrics,
+) {
+    async fn every<F: Future>(period: Duration, chore: impl Fn() -> F) {
+        loop {
+            sleep(period).await;
+            chore().await;
+        }
+    }
+    let second = Duration::from_secs(1);
+    let expire = async {
+        let Some(idle) = config.expire_idle_seconds.map(|seconds| second * seconds) else { return };
+        every((idle / 10).min(60 * second), || games.expire_idle(idle)).await;
+    };
+    tokio::join!(
+        every(second, || health::follow_database(reporter, store, metrics)),
+        every(2 * second, || store.poll_watched()),
+        every(second / 2, || games.settle_due()),
+        every(10 * second, || async { policy.forget_quiet_callers() }),
+        expire,
+    );
+}
+
+fn transport(config: &Config) -> Result<Server> {
+    let server = Server::builder()
+        .accept_http1(true)
+        // Room for every watcher and plenty of calls, since an app's backend may use one connection.
+        .max_concurrent_streams(config.limits.max_watchers as u32 + 1024)
+        // The default of 20 would hang up on an honest client that cancels a burst of calls.
+        .http2_max_pending_accept_reset_streams(Some(1024))
+        .http2_keepalive_interval(Some(Duration::from_secs(30)))
+        .http2_keepalive_timeout(Some(Duration::from_secs(20)));
+    let Access { tls_cert: Some(certificate), tls_key: Some(key), .. } = &config.access else {
+        return Ok(server);
+    };
+    let read =
+        |path: &std::path::Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let tls = ServerTlsConfig::new()
+        .identity(Identity::from_pem(read(certificate)?, read(key)?))
+        .timeout(Duration::from_secs(10));
+    server
+        .tls_config(tls)
+        .context("--tls-cert and --tls-key must be a PEM certificate chain and its private key")
+}
+
+async fn bind(address: SocketAddr, flag: &str) -> Result<(TcpIncoming, SocketAddr)> {
+    let listener = TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))?;
+    let address = listener.local_addr()?;
+    let incoming =
+        TcpIncoming::from(listener).with_nodelay(Some(true)).with_keepalive(Some(Duration::from_secs(60)));
+    Ok((incoming, address))
+}
+
+fn reflection() -> tonic_reflection::server::Builder<'static> {
+    tonic_reflection::server::Builder::configure()
+        .register_encoded_file_descriptor_set(nimatron_proto::FILE_DESCRIPTOR_SET)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        // So that tools such as grpcurl can print an error's details.
+        .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+}
+
+fn greet(
+    config: &Config,
+    policy: &Policy,
+    store: &Store,
+    address: SocketAddr,
+    side: Option<SocketAddr>,
+) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "Nimatron {} is listening on {address}", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "Games:   {}", store.description)?;
+    if let Some(side) = side {
+        writeln!(out, "Metrics: http://{side}/metrics")?;
+    }
+    let transport = if config.access.tls_cert.is_some() { "" } else { " -plaintext" };
+    let key = if policy.needs_key() { r#" -H "authorization: Bearer $KEY""# } else { "" };
+    let call = if config.access.no_analysis { "GameService/NewGame" } else { "AnalysisService/Analyse" };
+    let address = health::reachable(address);
+    writeln!(
+        out,
+        r#"Try:     grpcurl{transport}{key} -d '{{"notation": "nim 3 5 7"}}' {address} nimatron.v1.{call}"#
+    )
+}
+
+/// Starts catching SIGTERM and Ctrl-C at once, and resolves at the first of them.
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

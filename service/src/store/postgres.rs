@@ -1,0 +1,219 @@
+//! PostgreSQL, which any number of replicas share. Queries use a pool, one task commits writes in
+//! groups, and another listens for the commits of other replicas.
+
+use std::{error::Error, future::poll_fn, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use deadpool_postgres::{Client, Hook, HookError, Manager, Pool, Transaction};
+use futures_util::future::try_join_all;
+use prost::bytes::BytesMut;
+use tokio::{
+    sync::mpsc,
+    time::{sleep, timeout},
+};
+use tokio_postgres::{
+    AsyncMessage,
+    types::{IsNull, ToSql, Type, to_sql_checked},
+};
+
+use super::{
+    feed::Feeds,
+    postgres_url::Connector,
+    schema,
+    sql::{self, GROUP, QUEUE, QueuedWrite, Row, Statement, Value, sql},
+};
+
+const QUERY_CONNECTIONS: usize = 8;
+/// How long the database may stay silent before it counts as away.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// A notification holds 8,000 bytes, and an entry takes at most 53.
+const ENTRIES_PER_NOTIFICATION: usize = 128;
+
+/// Whatever the database's defaults: commits are durable, a guard sees the row that won a race,
+/// and a frozen replica gives up its locks.
+const SESSION: &str = "\
+    SET default_transaction_isolation = 'read committed'; \
+    SET idle_in_transaction_session_timeout = '10s'; \
+    SET statement_timeout = '10s'; \
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+
+pub struct Postgres {
+    queries: Pool,
+    writes: mpsc::Sender<QueuedWrite>,
+}
+
+impl Postgres {
+    pub async fn open(connector: Connector, feeds: Arc<Feeds>) -> Result<Self> {
+        let writer = pool(&connector, 1)?;
+        migrate(&mut connect(&writer).await?).await?;
+        let queries = pool(&connector, QUERY_CONNECTIONS)?;
+        let (writes, queue) = mpsc::channel(QUEUE);
+        tokio::spawn(commit_groups(writer, queue, feeds.clone()));
+        tokio::spawn(async move {
+            loop {
+                if let Err(error) = listen(&connector, &feeds).await {
+                    tracing::debug!(error = format!("{error:#}"), "notifications are interrupted");
+                }
+                sleep(Duration::from_secs(1)).await;
+            }
+        });
+        Ok(Self { queries, writes })
+    }
+
+    pub async fn query(&self, statement: Statement) -> Result<Vec<Row>> {
+        let client = connect(&self.queries).await?;
+        let rows = timeout(PATIENCE, async {
+            let prepared = client.prepare_cached(&statement.sql.replace('?', "$")).await?;
+            let params: Vec<_> = statement.params.iter().map(|value| value as _).collect();
+            client.query(&prepared, &params).await?.iter().map(row).collect()
+        })
+        .await;
+        keep_if_sound(client, rows)
+    }
+
+    pub async fn enqueue(&self, write: QueuedWrite) {
+        let _ = self.writes.send(write).await;
+    }
+}
+
+fn pool(connector: &Connector, size: usize) -> Result<Pool> {
+    let manager = Manager::new(connector.config.clone(), connector.tls.clone());
+    let configure = Hook::async_fn(|client, _| {
+        Box::pin(async move { client.batch_execute(SESSION).await.map_err(HookError::Backend) })
+    });
+    Ok(Pool::builder(manager).max_size(size).post_create(configure).build()?)
+}
+
+async fn connect(pool: &Pool) -> Result<Client> {
+    Ok(timeout(PATIENCE, pool.get()).await.context("no connection came in time")??)
+}
+
+/// Closes a connection that failed: it may be hung, or lead to a primary that has been demoted.
+fn keep_if_sound<T>(client: Client, outcome: Result<Result<T>, tokio::time::error::Elapsed>) -> Result<T> {
+    let outcome = outcome.context("the database did not answer in time").flatten();
+    if outcome.is_err() {
+        drop(Client::take(client));
+    }
+    outcome
+}
+
+async fn migrate(client: &mut Client) -> Result<()> {
+    let transaction = client.transaction().await?;
+    // Replicas that start together take turns. The lock's number spells "nimatron".
+    let lock = i64::from_be_bytes(*b"nimatron");
+    transaction
+        .batch_execute(&format!("SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock({lock})"))
+        .await?;
+    // A query on the catalogue, because name look-ups may be cached from before the lock was won.
+    let tables = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() \
+                  AND tablename IN ('nimatron_format', 'nimatron_games', 'nimatron_events')";
+    let version = if transaction.query(tables, &[]).await?.is_empty() {
+        0
+    } else {
+        let row = transaction.query_one(schema::READ_VERSION, &[]).await;
+        row.and_then(|row| row.try_get(0)).context("it is damaged")?
+    };
+    for migration in schema::pending(version)? {
+        transaction.batch_execute(migration.postgres).await?;
+    }
+    transaction.batch_execute(schema::CHECK_TABLES).await.context("it is damaged")?;
+    Ok(transaction.commit().await?)
+}
+
+async fn commit_groups(pool: Pool, mut queue: mpsc::Receiver<QueuedWrite>, feeds: Arc<Feeds>) {
+    loop {
+        let mut group = Vec::new();
+        if queue.recv_many(&mut group, GROUP).await == 0 {
+            return;
+        }
+        group.sort_by(|a, b| a.write.lock.cmp(&b.write.lock));
+        let applied = async {
+            let mut client = connect(&pool).await?;
+            let applied = timeout(PATIENCE, commit(&mut client, &group)).await;
+            keep_if_sound(client, applied)
+        };
+        let applied = applied.await;
+        sql::finish(group, applied, &feeds);
+    }
+}
+
+/// Four round trips for the whole group: begin, the guards, the rest, commit.
+async fn commit(client: &mut Client, group: &[QueuedWrite]) -> Result<Vec<bool>> {
+    let transaction = client.transaction().await?;
+    let touched = execute_all(&transaction, group.iter().map(|queued| &queued.write.guard).collect()).await?;
+    let applied: Vec<bool> = touched.iter().map(|&rows| rows > 0).collect();
+    let passed: Vec<_> =
+        group.iter().zip(&applied).filter(|(_, passed)| **passed).map(|(queued, _)| &queued.write).collect();
+
+    let entries: Vec<_> =
+        passed.iter().filter_map(|write| Some(format!("{}:{}", write.lock, write.announce?))).collect();
+    let notifications: Vec<_> = entries
+        .chunks(ENTRIES_PER_NOTIFICATION)
+        .map(|chunk| sql!("SELECT pg_notify('nimatron', ?1)", chunk.join(" ").as_str()))
+        .collect();
+    let rest = passed.iter().flat_map(|write| &write.rest).chain(&notifications);
+    execute_all(&transaction, rest.collect()).await?;
+    transaction.commit().await?;
+    Ok(applied)
+}
+
+/// Sends the statements in order without waiting between them, and counts the rows each touched.
+async fn execute_all(transaction: &Transaction<'_>, statements: Vec<&Statement>) -> Result<Vec<u64>> {
+    // Prepared first, since a statement that had to wait for that would be overtaken.
+    let mut prepared = Vec::with_capacity(statements.len());
+    for statement in &statements {
+        prepared.push(transaction.prepare_cached(&statement.sql.replace('?', "$")).await?);
+    }
+    let mut sent = Vec::with_capacity(statements.len());
+    for (prepared, statement) in prepared.iter().zip(statements) {
+        sent.push(transaction.execute_raw(prepared, &statement.params));
+    }
+    Ok(try_join_all(sent).await?)
+}
+
+/// Passes on other replicas' commits until the connection drops. Polling covers whatever is missed.
+async fn listen(connector: &Connector, feeds: &Feeds) -> Result<()> {
+    let (client, mut connection) =
+        timeout(PATIENCE, connector.config.connect(connector.tls.clone())).await??;
+    let receive = async {
+        while let Some(message) = poll_fn(|context| connection.poll_message(context)).await {
+            let AsyncMessage::Notification(notification) = message? else { continue };
+            for (id, revision) in notification.payload().split(' ').filter_map(|entry| entry.split_once(':'))
+            {
+                feeds.announce(id, revision.parse().unwrap_or(0));
+            }
+        }
+        Ok(())
+    };
+    tokio::try_join!(client.batch_execute("LISTEN nimatron"), receive)?;
+    Ok(())
+}
+
+fn row(row: &tokio_postgres::Row) -> Result<Row> {
+    let values = row.columns().iter().enumerate().map(|(index, column)| {
+        Ok(match *column.type_() {
+            Type::INT8 => row.try_get::<_, Option<i64>>(index)?.into(),
+            Type::TEXT => row.try_get::<_, Option<&str>>(index)?.into(),
+            Type::BYTEA => row.try_get::<_, Option<Vec<u8>>>(index)?.into(),
+            _ => bail!("a column has the type {}", column.type_()),
+        })
+    });
+    Ok(Row(values.collect::<Result<Vec<Value>>>()?.into_iter()))
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, kind: &Type, out: &mut BytesMut) -> Result<IsNull, Box<dyn Error + Sync + Send>> {
+        match self {
+            Self::Null => Ok(IsNull::Yes),
+            Self::Int(value) => value.to_sql_checked(kind, out),
+            Self::Text(text) => text.to_sql_checked(kind, out),
+            Self::Blob(bytes) => bytes.to_sql_checked(kind, out),
+        }
+    }
+
+    fn accepts(_: &Type) -> bool {
+        true
+    }
+
+    to_sql_checked!();
+}

@@ -1,0 +1,157 @@
+//! The store's queries. Each is one statement, so it sees one moment of the database.
+
+use std::{ops::RangeInclusive, sync::LazyLock};
+
+use anyhow::Context;
+
+use super::{
+    ACTIVE, DELETED, Game, OVER, State, Store,
+    sql::{Row, Statement, Value, sql},
+};
+use crate::{error::Result, secret::Digest};
+
+/// Selects what `game` reads, and any further columns, from games joined to their latest state.
+macro_rules! select_games {
+    ($more:literal, $condition:literal) => {
+        concat!(
+            "SELECT g.id, g.setup, e.state",
+            $more,
+            " FROM nimatron_games g LEFT JOIN nimatron_events e ON e.game_id = g.id AND e.revision = g.revision WHERE ",
+            $condition
+        )
+    };
+}
+
+/// How many games one polling query asks about.
+const POLL_GROUP: usize = 200;
+/// How many games one step of a sweep returns.
+const SWEEP_GROUP: i64 = 200;
+
+pub struct Filter<'a> {
+    pub owner: &'a str,
+    pub label: Option<&'a str>,
+    pub over: Option<bool>,
+    /// Only games older than the one with this id.
+    pub before: Option<&'a str>,
+}
+
+impl Store {
+    /// A game as it stands, perhaps deleted, and the state that once answered `request`.
+    pub async fn load(
+        &self,
+        owner: &str,
+        id: &str,
+        request: Option<&Digest>,
+    ) -> Result<Option<(Game, Option<State>)>> {
+        let statement = sql!(
+            select_games!(
+                ", (SELECT r.state FROM nimatron_events r WHERE r.game_id = ?1 AND r.request = ?3)",
+                "g.id = ?1 AND g.owner = ?2"
+            ),
+            id,
+            owner,
+            request.map(|digest| digest.to_vec()),
+        );
+        Ok(self.query(statement, |row| Ok((game(row)?, row.message()?))).await?.pop())
+    }
+
+    /// The game, perhaps deleted, that a NewGame request created.
+    pub async fn created_by(&self, request: &Digest) -> Result<Option<Game>> {
+        let statement = sql!(select_games!("", "g.request = ?1"), request.to_vec());
+        Ok(self.query(statement, game).await?.pop())
+    }
+
+    /// Games that are not deleted, newest first.
+    pub async fn list(&self, filter: Filter<'_>, limit: usize) -> Result<Vec<Game>> {
+        let statuses = match filter.over {
+            None => &[ACTIVE, OVER][..],
+            Some(false) => &[ACTIVE],
+            Some(true) => &[OVER],
+        };
+        // One walk of an index for each status, so that a page costs the same however many games there are.
+        let label = if filter.label.is_some() { "label = ?4" } else { "CAST(?4 AS text) IS NULL" };
+        let walk = |status| {
+            format!(
+                "SELECT id FROM (SELECT id FROM nimatron_games WHERE owner = ?1 AND {label} \
+                 AND status = {status} AND id < ?2 ORDER BY id DESC LIMIT ?3) AS walk"
+            )
+        };
+        let ids = statuses.iter().map(walk).collect::<Vec<_>>().join(" UNION ALL ");
+        let text = format!("{} IN ({ids}) ORDER BY g.id DESC LIMIT ?3", select_games!("", "g.id"));
+        // "g" sorts after every hex id.
+        let before = filter.before.unwrap_or("g");
+        self.query(sql!(text, filter.owner, before, limit as i64, filter.label), game).await
+    }
+
+    pub async fn state(&self, id: &str, revision: i64) -> Result<Option<State>> {
+        let statement =
+            sql!("SELECT state FROM nimatron_events WHERE game_id = ?1 AND revision = ?2", id, revision);
+        Ok(self.query(statement, state).await?.pop())
+    }
+
+    pub(super) async fn states_after(&self, id: &str, revision: i64, limit: usize) -> Result<Vec<State>> {
+        let _turn = self.watcher_reads.acquire().await;
+        let text = "SELECT state FROM nimatron_events WHERE game_id = ?1 AND revision > ?2 ORDER BY revision LIMIT ?3";
+        self.query(sql!(text, id, revision, limit as i64), state).await
+    }
+
+    /// The states after each of `plies` moves, on the line of play that stood at `revision`.
+    /// Whatever was undone has since been superseded, so they are the latest of each ply.
+    pub async fn line(&self, id: &str, revision: i64, plies: RangeInclusive<i64>) -> Result<Vec<State>> {
+        let text = "SELECT state FROM nimatron_events WHERE game_id = ?1 AND revision IN \
+                    (SELECT max(revision) FROM nimatron_events \
+                     WHERE game_id = ?1 AND revision <= ?2 AND ply BETWEEN ?3 AND ?4 GROUP BY ply) \
+                    ORDER BY ply";
+        self.query(sql!(text, id, revision, *plies.start(), *plies.end()), state).await
+    }
+
+    /// Some of the games whose `due_at` has come. Those that cannot be read are left out.
+    pub async fn due(&self, now: i64) -> Result<Vec<Game>> {
+        self.readable(sql!(select_games!("", "g.due_at <= ?1 ORDER BY g.due_at LIMIT ?2"), now, SWEEP_GROUP))
+            .await
+    }
+
+    /// Some of the games with no event since `time`. A game's id starts with its time of creation,
+    /// so only old games are looked at, and moves need not keep an index on `updated_at`.
+    pub async fn idle_since(&self, time: i64) -> Result<Vec<Game>> {
+        let text =
+            select_games!("", "g.id < ?1 AND g.updated_at < ?2 AND g.status <> ?3 ORDER BY g.id LIMIT ?4");
+        let first_younger = crate::secret::game_id_prefix(time.max(0) as u128 * 1000);
+        self.readable(sql!(text, first_younger.as_str(), time, DELETED, SWEEP_GROUP)).await
+    }
+
+    async fn readable(&self, statement: Statement) -> Result<Vec<Game>> {
+        Ok(self.query(statement, |row| Ok(game(row).ok())).await?.into_iter().flatten().collect())
+    }
+
+    /// Wakes the watchers of any game that changed without this replica being told.
+    pub async fn poll_watched(&self) -> Result<()> {
+        static TEXT: LazyLock<String> = LazyLock::new(|| {
+            let params: Vec<_> = (1..=POLL_GROUP).map(|index| format!("?{index}")).collect();
+            format!("SELECT id, revision FROM nimatron_games WHERE id IN ({})", params.join(", "))
+        });
+        for ids in self.feeds.watched_ids().chunks(POLL_GROUP) {
+            let mut params: Vec<Value> = ids.iter().map(|id| id.as_str().into()).collect();
+            params.resize(POLL_GROUP, Value::Null);
+            let statement = Statement { sql: TEXT.as_str().into(), params };
+            let found = self.query(statement, |row| Ok((row.text()?, row.int()?))).await?;
+            let found: std::collections::HashMap<_, _> = found.into_iter().collect();
+            for id in ids {
+                // The watchers of a game that is gone wake to find nothing.
+                self.feeds.announce(id, found.get(id).copied().unwrap_or(i64::MAX));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn game(row: &mut Row) -> anyhow::Result<Game> {
+    let id = row.text()?;
+    let setup = row.message()?.context("a game has no setup")?;
+    let state = state(row).with_context(|| format!("game {id} has no latest state"))?;
+    Ok(Game { id, setup, state })
+}
+
+fn state(row: &mut Row) -> anyhow::Result<State> {
+    row.message()?.context("a state is missing")
+}

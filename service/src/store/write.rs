@@ -1,0 +1,143 @@
+//! The store's changes. Each compares and sets the game's revision, which is all the coordination
+//! that callers and replicas need: of two changes to one revision, one is saved and one is told so.
+
+use prost::Message;
+
+use super::{
+    ACTIVE, DELETED, Game, OVER, Setup, State, Store,
+    sql::{Statement, Write, sql},
+};
+use crate::{error::Result, secret::Digest};
+
+/// How long a deleted game's id is remembered, to answer retries.
+const REMEMBER_DELETED_MILLIS: i64 = 24 * 60 * 60 * 1000;
+
+/// A new game, with its first revision and those of any bots that moved at once.
+pub struct Creation {
+    pub id: String,
+    pub owner: String,
+    pub setup: Setup,
+    pub states: Vec<State>,
+}
+
+/// The next revisions of a game: at least one.
+pub struct Change {
+    pub states: Vec<State>,
+    /// A game that comes into being with them.
+    pub rematch: Option<Creation>,
+}
+
+impl From<State> for Change {
+    fn from(state: State) -> Self {
+        Self { states: vec![state], rematch: None }
+    }
+}
+
+impl Store {
+    /// Saves a new game. False if `request` has already created one.
+    pub async fn create(&self, creation: &Creation, request: Option<&Digest>) -> Result<bool> {
+        self.write(Write {
+            lock: request.map_or_else(|| creation.id.clone(), hex::encode),
+            guard: insert_game(creation, request),
+            rest: insert_states(&creation.id, &creation.states, None).collect(),
+            announce: None,
+        })
+        .await
+    }
+
+    /// Saves a change, whose last state answers `request`. False if `game` is no longer the latest.
+    pub async fn append(&self, game: &Game, change: &Change, request: Option<&Digest>) -> Result<bool> {
+        let id = game.id.as_str();
+        let last = latest(&change.states);
+        let guard = sql!(
+            "UPDATE nimatron_games SET revision = ?3, updated_at = ?4 WHERE id = ?1 AND revision = ?2",
+            id,
+            game.state.revision,
+            last.revision,
+            last.at,
+        );
+        // SQLite rewrites the index entries of every column that is set, changed or not.
+        let mut rest = Vec::with_capacity(2);
+        if status(last) != status(&game.state) {
+            rest.push(sql!("UPDATE nimatron_games SET status = ?2 WHERE id = ?1", id, status(last)));
+        }
+        let due = due_at(&game.setup, last);
+        if due != due_at(&game.setup, &game.state) {
+            rest.push(sql!("UPDATE nimatron_games SET due_at = ?2 WHERE id = ?1", id, due));
+        }
+        if last.deleted {
+            let Setup { token_digests, fingerprint, .. } = game.setup.clone();
+            let kept = Setup { token_digests, fingerprint, ..Setup::default() };
+            rest.push(sql!(
+                "UPDATE nimatron_games SET label = NULL, setup = ?2 WHERE id = ?1",
+                id,
+                kept.encode_to_vec()
+            ));
+            rest.push(delete_states(id));
+        }
+        rest.extend(insert_states(id, &change.states, request));
+        if let Some(rematch) = &change.rematch {
+            rest.push(insert_game(rematch, None));
+            rest.extend(insert_states(&rematch.id, &rematch.states, None));
+        }
+        self.write(Write { lock: game.id.clone(), guard, rest, announce: Some(last.revision) }).await
+    }
+
+    /// Removes the last trace of a deleted game.
+    pub async fn forget(&self, id: &str) -> Result<bool> {
+        let guard = sql!("DELETE FROM nimatron_games WHERE id = ?1 AND status = ?2", id, DELETED);
+        self.write(Write { lock: id.to_owned(), guard, rest: vec![delete_states(id)], announce: None }).await
+    }
+}
+
+fn latest(states: &[State]) -> &State {
+    states.last().expect("a write has at least one state")
+}
+
+fn status(state: &State) -> i64 {
+    match state {
+        State { deleted: true, .. } => DELETED,
+        State { winner: Some(_), .. } => OVER,
+        _ => ACTIVE,
+    }
+}
+
+fn due_at(setup: &Setup, state: &State) -> Option<i64> {
+    if state.deleted { Some(state.at + REMEMBER_DELETED_MILLIS) } else { setup.deadline(state) }
+}
+
+fn insert_game(creation: &Creation, request: Option<&Digest>) -> Statement {
+    let Creation { id, owner, setup, states } = creation;
+    let last = latest(states);
+    sql!(
+        "INSERT INTO nimatron_games (id, owner, label, request, status, revision, updated_at, due_at, setup) \
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (request) WHERE request IS NOT NULL DO NOTHING",
+        id.as_str(),
+        owner.as_str(),
+        Some(setup.label.as_str()).filter(|label| !label.is_empty()),
+        request.map(|digest| digest.to_vec()),
+        status(last),
+        last.revision,
+        last.at,
+        due_at(setup, last),
+        setup.encode_to_vec(),
+    )
+}
+
+fn insert_states(id: &str, states: &[State], request: Option<&Digest>) -> impl Iterator<Item = Statement> {
+    states.iter().map(move |state| {
+        let answers = request.filter(|_| state.revision == latest(states).revision);
+        sql!(
+            "INSERT INTO nimatron_events (game_id, revision, ply, request, state) VALUES (?1, ?2, ?3, ?4, ?5)",
+            id,
+            state.revision,
+            state.ply,
+            answers.map(|digest| digest.to_vec()),
+            state.encode_to_vec(),
+        )
+    })
+}
+
+fn delete_states(id: &str) -> Statement {
+    sql!("DELETE FROM nimatron_events WHERE game_id = ?1", id)
+}
