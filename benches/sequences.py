@@ -105,7 +105,9 @@ def compare(engine: str, ogsolve: str, game: str, *, thorough: bool) -> float:
             theirs.append(run_ogsolve(ogsolve, code, upto, winner.method, None))
 
     our, their = fastest(ours), fastest(theirs)
-    if our.checksum != their.checksum or (our.period and our.period != their.period):
+    # Within a heap or two of the bound, the two programs may differ on whether a period is proved yet.
+    provable = their.period and upto >= 2 * sum(their.period) + len(code)
+    if our.checksum != their.checksum or ((our.period or provable) and our.period != their.period):
         sys.exit(f"{code} to {upto}: the answers differ\n  nimatron {our}\n  ogsolve  {their}")
     ratio = their.seconds / our.seconds
     memory = "-" if our.peak_bytes is None else f"{our.peak_bytes / (upto + 1):.1f}"

@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (memory_before, start) = (peak_memory(), Instant::now());
     let sequence = sequence(&rules, upto, &budget)?;
     let seconds = start.elapsed().as_secs_f64();
-    let bytes = peak_memory().zip(memory_before).map(|(after, before)| after - before);
+    let bytes = peak_memory().zip(memory_before).map(|(after, before)| after.saturating_sub(before));
 
     // The checksum that the peer prints: Fletcher's, modulo 2^16.
     let values = (0..=upto).filter_map(|heap| sequence.get(heap));
@@ -33,9 +33,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The most memory that this process has held, in bytes, where Linux tells.
+/// The most memory that this process has held apart from its code, in bytes, where Linux tells.
 fn peak_memory() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
+    let kibibytes = |name| {
+        let line = status.lines().find_map(|line| line.strip_prefix(name))?;
+        line.trim_end_matches("kB").trim().parse::<u64>().ok()
+    };
+    Some(kibibytes("VmHWM:")?.saturating_sub(kibibytes("RssFile:")?) * 1024)
 }

@@ -151,6 +151,7 @@ fn sparse_games_match_brute_force() {
 fn values_above_a_byte_match_brute_force() {
     assert!(Game::octal("0.6").check(150_000, 37).largest() > 255);
     assert!(Game::octal("0.007").check(60_000, 13).largest() > 510);
+    assert!(Game::octal("0.364").check(120_000, 101).largest() > 510, "sparse, but too large for a byte");
     assert_eq!(Game::Subtraction((1..=700).collect()).check(1_500, 1).largest(), 700);
 }
 

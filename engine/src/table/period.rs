@@ -1,5 +1,6 @@
 //! Proofs that a sequence of values is periodic for ever.
 
+use super::mex::word;
 use crate::Period;
 
 /// From heap `preperiod` on, values repeat every `period` heaps. Both are least.
@@ -96,8 +97,5 @@ fn push(hash: u64, word: u64) -> u64 {
 
 /// The values four to a word, from the end.
 fn words(values: &[u16]) -> impl Iterator<Item = u64> {
-    values.as_rchunks().1.iter().rev().map(|word: &[u16; 4]| {
-        let [a, b, c, d] = word.map(u64::from);
-        a | (b << 16) | (c << 32) | (d << 48)
-    })
+    values.as_rchunks::<4>().1.iter().rev().map(|four| word(four))
 }

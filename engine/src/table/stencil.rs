@@ -49,7 +49,7 @@ impl Stencil {
         while lane < LANES && 64 * words < limit {
             sets[words] = isa.spread(codes, start, &self.taps, words, limit - 64 * words, ticks);
             words += 1;
-            *ticks += 30 * LANES as u64;
+            *ticks += 50 * LANES as u64;
             let block = codes[start..].first_chunk_mut().expect("codes are padded");
             lane = match words {
                 1 => isa.run(

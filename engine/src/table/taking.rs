@@ -5,9 +5,10 @@
 
 use std::iter::Peekable;
 
+use super::mex::{Flags, first_missing};
 use super::simd::{BLANK, Isa, LANES, Tap};
 use super::stencil::Stencil;
-use super::{CHUNK_TICKS, Full, mex};
+use super::{CHUNK_TICKS, Full};
 
 /// The most heaps in a chunk, however cheap they look at its start.
 const CHUNK_HEAPS: usize = 4096;
@@ -21,7 +22,7 @@ pub struct Taking {
     stencil: Stencil,
     /// A block of blanks, then the values as bytes.
     codes: Vec<u8>,
-    seen: Vec<bool>,
+    flags: Option<Flags>,
     largest: u16,
 }
 
@@ -30,7 +31,7 @@ impl Taking {
     pub fn new(isa: Isa, amounts: impl Iterator<Item = u64> + Send + 'static) -> Self {
         let waiting = (Box::new(amounts) as Box<dyn Iterator<Item = u64> + Send>).peekable();
         let codes = [BLANK; LANES].into_iter().chain([0]).collect();
-        Self { isa, waiting, amounts: vec![], stencil: Stencil::default(), codes, seen: vec![], largest: 0 }
+        Self { isa, waiting, amounts: vec![], stencil: Stencil::default(), codes, flags: None, largest: 0 }
     }
 
     /// Appends values, to no more than `goal` in all, and returns the ticks to charge.
@@ -42,7 +43,7 @@ impl Taking {
         let reached = self.amounts.partition_point(|&amount| amount < start);
         let largest = usize::from(self.largest);
         let each =
-            if self.fits_bytes() { 40 + reached * (32 + largest) / 200 } else { 2 * reached + largest / 8 };
+            if self.fits_bytes() { 50 + reached * (32 + largest) / 150 } else { 2 * reached + largest / 8 };
         let end = goal.min(start + (CHUNK_TICKS as usize / each).clamp(LANES, CHUNK_HEAPS));
         while values.len() < end {
             self.admit(values.len() + LANES);
@@ -79,12 +80,12 @@ impl Taking {
 
     fn push_one(&mut self, values: &mut Vec<u16>) -> Result<(), Full> {
         let heap = values.len();
-        self.seen.clear();
-        self.seen.resize(usize::from(self.largest) + 1, false);
-        let seen = &mut self.seen[..];
-        let fitting = &self.amounts[..self.amounts.partition_point(|&amount| amount <= heap)];
-        mex::mark(seen, fitting, |amount| values[heap - amount]);
-        let value = mex::first_missing(seen, 0..seen.len()).unwrap_or(seen.len());
+        let bound = usize::from(self.largest) + 1;
+        let flags = self.flags.get_or_insert_default();
+        flags.below(bound).fill(false);
+        let (earlier, fitting) = (&values[..], self.amounts.partition_point(|&amount| amount <= heap));
+        flags.mark(&self.amounts[..fitting], move |amount| earlier[heap - amount]);
+        let value = first_missing(flags.below(bound), 0..bound).unwrap_or(bound);
         let value = value.try_into().map_err(|_| Full)?;
         self.largest = self.largest.max(value);
         values.push(value);

@@ -157,14 +157,14 @@ impl Batch {
 
     /// Whether the rare value with this code is an option of `heap`.
     fn search(&mut self, heaps: Heaps, census: &Census, heap: usize, code: usize, ticks: &mut u64) -> bool {
-        let Heaps { isa, moves, values, mirror } = heaps;
+        let Heaps { isa, moves, values, .. } = heaps;
         let wanted = self.mask.value(code as u16, heap, false);
         let before = *ticks;
         *ticks += 200;
         if moves.unsplit_options(values, heap).any(|value| value == wanted) {
             return true;
         }
-        for pairs in mirror.all_pairs(moves, values, heap, 1) {
+        for pairs in heaps.all_pairs(heap, 1) {
             let hits = isa.find(pairs.larger, pairs.smaller, wanted);
             *ticks += 40 + (pairs.larger.len() - hits.map_or(0, |hits| hits.start)) as u64 / 8;
             let Some(hits) = hits else { continue };

@@ -57,6 +57,10 @@ impl Moves {
         taken.map(move |taken| values[heap - taken]).chain(cleared)
     }
 
+    fn largest_smaller_part(&self, total: usize) -> usize {
+        total.saturating_sub(self.unequal.into()) / 2
+    }
+
     /// The parity that the amounts of all splitting moves share, if they do.
     fn phase(&self) -> Option<usize> {
         let phase = self.splits.first()? % 2;
@@ -100,7 +104,7 @@ impl Splitting {
             isa,
             moves,
             mirror: Mirror::default(),
-            single: Single::new(),
+            single: Single::default(),
             census: Census::default(),
             sparse: None,
             largest: 0,

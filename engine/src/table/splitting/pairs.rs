@@ -2,24 +2,14 @@
 
 use std::ops::Range;
 
-use super::Moves;
+use super::Heaps;
 
-/// Keeps the values of the smaller parts in reverse, so that the two parts of
-/// successive splits both lie in increasing order of address.
+/// The values of the smaller parts in reverse, so that the two parts of successive splits both lie
+/// in increasing order of address.
 #[derive(Default)]
 pub struct Mirror {
     /// Ends with the value of heap 1.
     reversed: Vec<u16>,
-}
-
-/// Splits of one total: `larger[i]` and `smaller[i]` are the values of its parts.
-pub struct Pairs<'a> {
-    pub larger: &'a [u16],
-    pub smaller: &'a [u16],
-    /// What the move takes before it splits the rest.
-    pub taken: usize,
-    /// The size of the smaller part in pair 0. It falls by one with each pair.
-    pub size: usize,
 }
 
 impl Mirror {
@@ -32,39 +22,40 @@ impl Mirror {
             self.reversed.extend(values[1..end].iter().rev());
         }
     }
+}
 
-    /// The splits of `heap` whose smaller part has a size in `sizes`, a slice a move.
-    pub fn pairs<'a>(
-        &'a self,
-        moves: &'a Moves,
-        values: &'a [u16],
-        heap: usize,
-        sizes: Range<usize>,
-    ) -> impl Iterator<Item = Pairs<'a>> {
-        moves.splits.iter().filter_map(move |&taken| {
-            let total = heap.checked_sub(taken)?;
-            let size = (total.saturating_sub(moves.unequal.into()) / 2).min(sizes.end - 1);
-            (size >= sizes.start).then(|| Pairs {
-                larger: &values[total - size..=total - sizes.start],
-                smaller: &self.reversed[self.reversed.len() - size..=self.reversed.len() - sizes.start],
-                taken,
-                size,
-            })
+/// Splits by one move: `larger[i]` and `smaller[i]` are the values of the two parts.
+pub struct Pairs<'a> {
+    pub larger: &'a [u16],
+    pub smaller: &'a [u16],
+    /// What the move takes before it splits the rest.
+    pub taken: usize,
+    /// The size of the smaller part in pair 0. It falls by one with each pair.
+    pub size: usize,
+}
+
+impl<'a> Heaps<'a> {
+    /// The splits of `heap` after taking `taken` whose smaller part has a size in `sizes`, if any.
+    pub(super) fn pairs(self, heap: usize, taken: usize, sizes: Range<usize>) -> Option<Pairs<'a>> {
+        let total = heap.checked_sub(taken)?;
+        let size = self.moves.largest_smaller_part(total).min(sizes.end - 1);
+        let reversed = &self.mirror.reversed;
+        (size >= sizes.start).then(|| Pairs {
+            larger: &self.values[total - size..=total - sizes.start],
+            smaller: &reversed[reversed.len() - size..=reversed.len() - sizes.start],
+            taken,
+            size,
         })
     }
 
-    /// Every split of `heap` whose smaller part is at least `least`. The moves
-    /// take turns, since a value may be easy to find by one and absent by another.
-    pub fn all_pairs<'a>(
-        &'a self,
-        moves: &'a Moves,
-        values: &'a [u16],
-        heap: usize,
-        least: usize,
-    ) -> impl Iterator<Item = Pairs<'a>> {
-        let next = |size: usize| 4 * size + 509;
-        std::iter::successors(Some(least), move |&size| Some(next(size)))
-            .take_while(move |&size| size <= heap / 2)
-            .flat_map(move |size| self.pairs(moves, values, heap, size..next(size)))
+    /// Every split of `heap` whose smaller part is at least `least`. The moves take turns, since a
+    /// value may be easy to find by one and absent by another.
+    pub(super) fn all_pairs(self, heap: usize, least: usize) -> impl Iterator<Item = Pairs<'a>> {
+        // Whole groups of 64 pairs, more with each turn.
+        let end = |start: usize| start + (3 * start + 512).next_multiple_of(64);
+        let starts = std::iter::successors(Some(least), move |&start| Some(end(start)));
+        starts.take_while(move |&start| start <= heap / 2).flat_map(move |start| {
+            self.moves.splits.iter().filter_map(move |&taken| self.pairs(heap, taken, start..end(start)))
+        })
     }
 }

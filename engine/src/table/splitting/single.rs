@@ -1,92 +1,122 @@
 //! The value of one heap, for any game that splits heaps.
 //!
-//! The first splits are marked one by one, which leaves few values missing. The
-//! rest pass through a vector sieve that stops only at a missing value, and
-//! ends as soon as there is none. In a sparse game the rare heaps first give
-//! the least common value that is no option, and only values below it matter.
+//! The splits with the smallest parts are marked one by one, which leaves few values missing. The
+//! rest pass through a vector sieve that stops only at a missing value, and ends as soon as there
+//! is none. In a sparse game the splits with a rare part are marked too. The least common value
+//! still missing is then no option, and only the values below it need the sieve.
+//!
+//! A game with several splitting moves splits the same total from several heaps, so the marks are
+//! kept by total and made once.
 
+use std::ops::Range;
+
+use super::mask::Mask;
 use super::{Heaps, Sparse};
-use crate::table::mex::{first_missing, mark};
+use crate::table::mex::{Flags, first_missing};
 use crate::table::simd::Window;
 
-/// One more than the largest value that a table can hold.
-const VALUES: usize = 1 << 16;
+/// The splits marked one by one, over all of a heap's moves, as a multiple of the typical value.
+const MARKED: usize = 7;
+/// The number of recent heaps that make a value typical.
+const MEMORY: usize = 256;
 
+#[derive(Default)]
 pub struct Single {
-    /// Which values are known to be options. Every `u16` is an index.
-    seen: Box<[bool; VALUES]>,
+    /// Which values are known to be options of the heap.
+    seen: Vec<bool>,
+    /// The latest totals, each at its remainder.
+    totals: Vec<Total>,
+    scratch: Flags,
+    /// A running mean of the values, times [`MEMORY`].
+    typical: usize,
+}
+
+/// Some of the values that splitting one total gives.
+#[derive(Clone, Default)]
+struct Total {
+    size: usize,
+    seen: Vec<bool>,
+    /// Every split whose smaller part is at most this has been marked,
+    marked: usize,
+    /// and every split with a part that is rare by this mask.
+    mask: Option<Mask>,
 }
 
 impl Single {
-    pub fn new() -> Self {
-        Self { seen: vec![false; VALUES].try_into().expect("the lengths agree") }
-    }
-
     /// The value of the next heap. `bound` is a power of two above every value so far.
     pub fn value(&mut self, heaps: Heaps, bound: usize, sparse: Option<&Sparse>, ticks: &mut u64) -> usize {
-        let Heaps { moves, values, mirror, .. } = heaps;
-        let heap = values.len();
-        self.seen[..bound].fill(false);
-        for value in moves.unsplit_options(values, heap) {
-            self.seen[usize::from(value)] = true;
-        }
-        *ticks += (40 + bound / 16 + 2 * moves.takes.len()) as u64;
-        let limit = sparse.map_or(bound, |sparse| self.least_common(heaps, bound, sparse, ticks));
+        let heap = heaps.values.len();
+        self.typical += usize::from(heaps.values[heap - 1]);
+        self.typical -= self.typical / MEMORY;
+        let marked = self.mark_options(heaps, bound, sparse, ticks);
 
-        let marked = (3 * limit).div_ceil(moves.splits.len().max(1));
-        for pairs in mirror.pairs(moves, values, heap, 1..marked + 1) {
-            mark_pairs(&mut self.seen, pairs.larger, pairs.smaller);
-            *ticks += 20 + pairs.larger.len() as u64 * 3 / 2;
-        }
+        let mut missing = std::iter::successors(first_missing(&self.seen, 0..bound), |value| {
+            first_missing(&self.seen, value + 1..bound)
+        });
+        let common =
+            sparse.and_then(|sparse| missing.find(|&value| sparse.mask.is_common(heap, value as u16)));
+        let limit = common.unwrap_or(bound);
 
-        let mut base = 0;
-        while let Some(missing) = first_missing(&*self.seen, base..limit) {
-            base = limit.min(missing + Window::WIDTH);
-            self.sieve(heaps, missing..base, marked + 1, ticks);
-            if let Some(mex) = first_missing(&*self.seen, missing..base) {
+        let mut settled = 0;
+        while let Some(missing) = first_missing(&self.seen, settled..limit) {
+            settled = limit.min(missing + Window::WIDTH);
+            self.sieve(heaps, missing..settled, marked + 1, ticks);
+            if let Some(mex) = first_missing(&self.seen, missing..settled) {
                 return mex;
             }
         }
         limit
     }
 
-    /// Marks the splits with a rare part, and returns the least common value
-    /// still missing. No other split can supply it.
-    fn least_common(&mut self, heaps: Heaps, bound: usize, sparse: &Sparse, ticks: &mut u64) -> usize {
+    /// Starts `seen` afresh. Returns a size up to which every split's smaller part was marked.
+    fn mark_options(
+        &mut self,
+        heaps: Heaps,
+        bound: usize,
+        sparse: Option<&Sparse>,
+        ticks: &mut u64,
+    ) -> usize {
         let Heaps { moves, values, .. } = heaps;
         let heap = values.len();
-        let seen = &mut *self.seen;
-        for total in moves.splits.iter().filter_map(|&taken| heap.checked_sub(taken)) {
-            let fitting = sparse.rare.partition_point(|&(size, _)| (size as usize) < total);
-            let rare = &sparse.rare[..fitting];
-            let half = (moves.unequal && total % 2 == 0)
-                .then(|| rare.binary_search_by_key(&(total / 2), |&(size, _)| size as usize));
-            let parts = match half {
-                Some(Ok(half)) => [&rare[..half], &rare[half + 1..]],
-                _ => [rare, &[]],
-            };
-            for rare in parts {
-                mark(seen, rare, |(size, value)| value ^ values[total - size as usize]);
-            }
-            *ticks += 20 + 2 * fitting as u64;
+        self.seen.clear();
+        self.seen.resize(bound, false);
+        for value in moves.unsplit_options(values, heap) {
+            self.seen[usize::from(value)] = true;
         }
-        (0..bound).find(|&value| !seen[value] && sparse.mask.is_common(heap, value as u16)).unwrap_or(bound)
+        *ticks += (100 + bound / 4 + 2 * moves.takes.len() + moves.splits.len() * (20 + bound / 16)) as u64;
+
+        let (Some(least), Some(most)) = (moves.splits.first(), moves.splits.last()) else { return heap };
+        let slots = most - least + 1;
+        self.totals.resize(slots, Total::default());
+        let wanted = 16 + MARKED * self.typical / MEMORY / moves.splits.len();
+        let mut marked = heap;
+        for size in moves.splits.iter().filter_map(|&taken| heap.checked_sub(taken)) {
+            let total = &mut self.totals[size % slots];
+            if (total.size, total.seen.len(), total.mask) != (size, bound, sparse.map(|sparse| sparse.mask)) {
+                (total.size, total.marked, total.mask) = (size, wanted, sparse.map(|sparse| sparse.mask));
+                self.scratch.below(bound).fill(false);
+                *ticks += total.mark(heaps, sparse, &mut self.scratch);
+                (*self.scratch.below(bound)).clone_into(&mut total.seen);
+            }
+            self.seen.iter_mut().zip(&total.seen).for_each(|(seen, given)| *seen |= given);
+            marked = marked.min(total.marked);
+        }
+        marked
     }
 
     /// Marks those values in `range` that the splits from size `least` on supply.
-    fn sieve(&mut self, heaps: Heaps, range: std::ops::Range<usize>, least: usize, ticks: &mut u64) {
-        let Heaps { isa, moves, values, mirror } = heaps;
+    fn sieve(&mut self, heaps: Heaps, range: Range<usize>, least: usize, ticks: &mut u64) {
         let mut window = Window::missing(range.start as u16, &self.seen[range]);
         *ticks += 100;
-        for pairs in mirror.all_pairs(moves, values, values.len(), least) {
+        for pairs in heaps.all_pairs(heaps.values.len(), least) {
             let mut end = pairs.larger.len();
-            while let Some(hits) = isa.sieve(&pairs.larger[..end], &pairs.smaller[..end], &window) {
+            while let Some(hits) = heaps.isa.sieve(&pairs.larger[..end], &pairs.smaller[..end], &window) {
                 for index in hits.indices() {
                     let value = pairs.larger[index] ^ pairs.smaller[index];
                     self.seen[usize::from(value)] = true;
                     window.remove(value);
                 }
-                *ticks += 80 + (end - hits.start) as u64 / 6;
+                *ticks += 100 + (end - hits.start) as u64 / 6;
                 end = hits.start;
                 if window.is_empty() {
                     return;
@@ -97,17 +127,25 @@ impl Single {
     }
 }
 
-/// Marks the XOR of each pair.
-fn mark_pairs(seen: &mut [bool; VALUES], left: &[u16], right: &[u16]) {
-    let ((left_groups, left_rest), (right_groups, right_rest)) =
-        (left.as_chunks::<8>(), right.as_chunks::<8>());
-    for (left, right) in left_groups.iter().zip(right_groups) {
-        let options: [u16; 8] = std::array::from_fn(|i| left[i] ^ right[i]);
-        for option in options {
-            seen[usize::from(option)] = true;
+impl Total {
+    /// Sets the flags that `marked` and `mask` promise, and returns the ticks.
+    fn mark(&self, heaps: Heaps, sparse: Option<&Sparse>, flags: &mut Flags) -> u64 {
+        let (size, values) = (self.size, heaps.values);
+        let mut ticks = 0;
+        if let Some(pairs) = heaps.pairs(size, 0, 1..self.marked + 1) {
+            flags.mark_pairs(pairs.larger, pairs.smaller);
+            ticks += pairs.larger.len() * 3 / 2;
         }
-    }
-    for (left, right) in left_rest.iter().zip(right_rest) {
-        seen[usize::from(left ^ right)] = true;
+        if let Some(Sparse { rare, .. }) = sparse {
+            let smaller = self.marked + 1..heaps.moves.largest_smaller_part(size) + 1;
+            let larger = size / 2 + 1..size.saturating_sub(self.marked);
+            for sizes in [smaller, larger] {
+                let below = |end| rare.partition_point(|&(part, _)| (part as usize) < end);
+                let rare = rare.get(below(sizes.start)..below(sizes.end)).unwrap_or_default();
+                flags.mark(rare, move |(part, value)| value ^ values[size - part as usize]);
+                ticks += 100 + 2 * rare.len();
+            }
+        }
+        ticks as u64
     }
 }
