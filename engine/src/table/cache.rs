@@ -9,8 +9,8 @@ use super::simd::Isa;
 
 pub static CACHE: LazyLock<Cache> = LazyLock::new(|| Cache::new(256 << 20, Isa::detect()));
 
-/// Bounds the memory in which tables of Grundy values are kept between calls. The default is
-/// 256 MiB, and 0 keeps none. The tables used least recently go first.
+/// Bounds the memory in which tables of Grundy values are kept between calls. The default is 256
+/// MiB, and 0 keeps none. The tables used least recently go first.
 ///
 /// The cache changes how soon a call ends, and never how.
 pub fn set_cache_limit(bytes: u64) {
@@ -86,7 +86,6 @@ impl Cache {
         let index = &mut *lock(&self.index);
         let entry = index.entries.get_mut(&table.recurrence);
         let Some(entry) = entry.filter(|entry| Arc::ptr_eq(&entry.table, table)) else { return };
-        // Tables only grow until their period is proved, so a stale report is soon put right.
         let bytes = bytes + size_of::<Shared>() + table.recurrence.bytes();
         index.bytes = index.bytes - entry.bytes + bytes;
         entry.bytes = bytes;

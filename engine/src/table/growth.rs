@@ -12,7 +12,7 @@ use super::splitting::{Moves, Splitting};
 use super::taking::Taking;
 use super::{Full, Recurrence, TICKS_PER_STEP};
 
-/// A bound on the memory that growth needs for each heap: its value, the kernel's working copies,
+/// The memory allowed for each heap while a table grows: its value, the kernel's working copies,
 /// and a second copy of the value while a snapshot holds the first.
 pub const BYTES_PER_HEAP: u64 = 8;
 /// What a kernel holds however few the heaps, roughly.

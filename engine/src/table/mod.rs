@@ -124,8 +124,8 @@ impl Table {
         self.milestone.cycle.map(Period::from)
     }
 
-    /// A buffer that starts with the values of the first `heaps` heaps, which the table covers.
-    /// It is the table's own if that is long enough, and would not keep much more alive.
+    /// A buffer that starts with the values of the first `heaps` heaps, which the table covers. It
+    /// is the table's own if that is long enough, and would not keep much more alive.
     pub fn buffer(&self, heaps: usize, meter: &Meter) -> Result<Arc<Vec<u16>>, Error> {
         const PIECE: usize = 1 << 22;
         meter.memory((heaps.saturating_sub(self.milestone.heaps) as u64).saturating_mul(2))?;
@@ -214,8 +214,8 @@ fn cover_in<T>(
     Ok((table, seen))
 }
 
-/// Where a call that had built the table itself would have stopped, if the ledger goes that far:
-/// at the first milestone that covers `upto`, or with the error of the first that it cannot afford.
+/// Where a call that had built the table itself would have stopped, if the ledger goes that far: at
+/// the first milestone that covers `upto`, or with the error of the first that it cannot afford.
 fn stopping_point(growth: &Growth, upto: u64, meter: &Meter) -> Option<Result<Milestone, Error>> {
     let reach = |milestone: &Milestone| afford(meter, milestone.steps, milestone.heaps as u64);
     let ledger = growth.ledger();

@@ -21,8 +21,8 @@ impl From<Cycle> for Period {
 pub enum Theorem {
     /// A value depends on the `reach` before it, so one repeat of that many is enough.
     Window { reach: usize },
-    /// Guy and Smith, for an octal game whose last nonzero digit is at `reach`:
-    /// G(n + p) = G(n) for n0 <= n < 2 n0 + p + reach, with n0 >= 1, is enough.
+    /// Guy and Smith, for an octal game whose last nonzero digit is at `reach`: G(n + p) = G(n) for
+    /// n0 <= n < 2 n0 + p + reach, with n0 >= 1, is enough.
     GuySmith { reach: usize },
 }
 
@@ -42,8 +42,8 @@ impl Theorem {
 
     /// The cycle that these values prove, if any, in linear time and no memory.
     ///
-    /// Either theorem holds exactly when a certain tail of the values also
-    /// occurs earlier, and the nearest occurrence gives the least period.
+    /// Either theorem holds exactly when a certain tail of the values also occurs earlier, and the
+    /// nearest occurrence gives the least period.
     pub fn prove(self, values: &[u16]) -> Option<Cycle> {
         let (first, tail) = match self {
             Self::Window { reach } => (0, values.len().saturating_sub(reach)),
@@ -61,8 +61,8 @@ impl Theorem {
 
 /// The least shift at which `values[tail..]` occurs earlier.
 ///
-/// This is Rabin-Karp on words of four values. The text is hashed at every
-/// fourth place only, and compared with the pattern's hash from each of four offsets.
+/// This is Rabin-Karp on words of four values. The text is hashed at every fourth place only, and
+/// compared with the pattern's hash from each of four offsets.
 fn nearest_repeat(values: &[u16], tail: usize) -> Option<usize> {
     let pattern = &values[tail..];
     let span = pattern.len().saturating_sub(3) / 4 * 4;

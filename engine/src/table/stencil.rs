@@ -1,10 +1,10 @@
-//! Sequences of bytes in which each is the mex of `codes[n - back] ^ code` over
-//! a fixed list of taps.
+//! Sequences of bytes in which each is the mex of `codes[n - back] ^ code` over a fixed list of
+//! taps.
 //!
-//! A block of [`LANES`] heaps first gathers, in vectors, every option that comes
-//! from before the block. Then each heap in turn takes its mex and hands its own
-//! options forward to the rest of the block, from a table. Sets of codes are
-//! 64-bit words, and a higher word is gathered only if some heap fills the lower.
+//! A block of [`LANES`] heaps first gathers, in vectors, every option that comes from before the
+//! block. Then each heap in turn takes its mex and hands its own options forward to the rest of the
+//! block, from a table. Sets of codes are 64-bit words, and a higher word is gathered only if some
+//! heap fills the lower.
 
 use std::array::from_fn;
 
@@ -15,6 +15,10 @@ const GROUP: usize = 4;
 
 /// Entry `GROUP - 1 + d` holds the options that one heap gives the heap `d` above it.
 type Row = [u64; GROUP + LANES];
+
+/// For each word of a set, that word of every heap's set of options.
+type Sets = [[u64; LANES]; 4];
+type Block = [u8; LANES];
 
 #[derive(Default)]
 pub struct Stencil {
@@ -34,8 +38,8 @@ impl Stencil {
         }
     }
 
-    /// Computes up to [`LANES`] codes from `start`, stopping before the first
-    /// that would reach `limit`. Returns how many it computed.
+    /// Computes up to [`LANES`] codes from `start`, stopping before the first that would reach
+    /// `limit`. Returns how many it computed.
     pub fn fill(&mut self, isa: Isa, codes: &mut [u8], start: usize, limit: u8, ticks: &mut u64) -> usize {
         let limit = usize::from(limit);
         if self.rows.first().is_none_or(|rows| rows.len() != limit) {
@@ -51,37 +55,23 @@ impl Stencil {
             words += 1;
             *ticks += 50 * LANES as u64;
             let block = codes[start..].first_chunk_mut().expect("codes are padded");
-            lane = match words {
-                1 => isa.run(
-                    #[inline(always)]
-                    || self.sweep::<1>(&mut sets, block, lane),
-                ),
-                2 => isa.run(
-                    #[inline(always)]
-                    || self.sweep::<2>(&mut sets, block, lane),
-                ),
-                3 => isa.run(
-                    #[inline(always)]
-                    || self.sweep::<3>(&mut sets, block, lane),
-                ),
-                _ => isa.run(
-                    #[inline(always)]
-                    || self.sweep::<4>(&mut sets, block, lane),
-                ),
-            };
+            let sweep = [Self::sweep::<1>, Self::sweep::<2>, Self::sweep::<3>, Self::sweep::<4>][words - 1];
+            lane = sweep(self, isa, &mut sets, block, lane);
         }
         lane
     }
 
-    /// Computes the block from lane `first` on, while each mex lies within the
-    /// words gathered and below the limit. Returns the lane that it stopped at.
+    /// Computes the block from lane `first` on, while each mex lies within the words gathered and
+    /// below the limit. Returns the lane that it stopped at.
+    fn sweep<const WORDS: usize>(&self, isa: Isa, sets: &mut Sets, block: &mut Block, first: usize) -> usize {
+        isa.run(
+            #[inline(always)]
+            || self.sweep_inline::<WORDS>(sets, block, first),
+        )
+    }
+
     #[inline(always)]
-    fn sweep<const WORDS: usize>(
-        &self,
-        sets: &mut [[u64; LANES]; 4],
-        block: &mut [u8; LANES],
-        first: usize,
-    ) -> usize {
+    fn sweep_inline<const WORDS: usize>(&self, sets: &mut Sets, block: &mut Block, first: usize) -> usize {
         let limit = self.rows[0].len().min(64 * WORDS);
         let rows: [&[Row]; WORDS] = from_fn(|word| &self.rows[word][..limit]);
         let mut own: [u64; WORDS] = from_fn(|word| sets[word][first]);

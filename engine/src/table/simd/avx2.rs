@@ -124,8 +124,8 @@ pub fn find(left: &[u16], right: &[u16], value: u16) -> Option<Hits> {
     last_hits(left, right, |left, right| test_group(left, right, equal), |option| option == value)
 }
 
-/// The pairs of a group that pass `test`, which packs two vectors of XORs into
-/// one of bytes that are nonzero for a match.
+/// The pairs of a group that pass `test`, which packs two vectors of XORs into one of bytes that
+/// are nonzero for a match.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn test_group(left: &[u16; GROUP], right: &[u16; GROUP], test: impl Fn(__m256i, __m256i) -> __m256i) -> u64 {

@@ -1,7 +1,7 @@
-//! The four inner loops, in a portable form and in AVX2.
+//! The inner loops, in a portable form and in AVX2.
 //!
-//! Both forms return the same answers and report the same effort, so nothing
-//! outside this module can tell which one ran.
+//! Both forms return the same answers and report the same effort, so nothing outside this module
+//! can tell which one ran.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -77,8 +77,8 @@ pub fn ones(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// A set of values that lie close together, laid out for byte shuffles.
 ///
-/// Each value has one of 256 slots, in order. Values further away saturate to
-/// the two end slots, which stay empty.
+/// Each value has one of 256 slots, in order. Values further away saturate to the two end slots,
+/// which stay empty.
 #[derive(Clone, Debug)]
 pub struct Window {
     /// The value of slot 0.
@@ -157,8 +157,8 @@ impl Isa {
         }
     }
 
-    /// For each heap `n` of the [`LANES`] from `start`, the set of
-    /// `codes[n - tap.back] ^ tap.code` over the taps, blanks left out.
+    /// For each heap `n` of the [`LANES`] from `start`, the set of `codes[n - tap.back] ^ tap.code`
+    /// over the taps, blanks left out.
     ///
     /// Bit `i` stands for the code `64 * word + i`. Bits from `width` up may be missing.
     pub fn spread(
@@ -192,8 +192,8 @@ impl Isa {
     }
 }
 
-/// Walks the pairs from the end, a group at a time, to the first that matches.
-/// `group` tests a whole group, and `one` each of the pairs left over.
+/// Walks the pairs from the end, a group at a time, to the first that matches. `group` tests a
+/// whole group, and `one` each of the pairs left over.
 #[inline(always)]
 fn last_hits(
     left: &[u16],

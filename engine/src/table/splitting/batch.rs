@@ -1,14 +1,12 @@
 //! Many heaps of a sparse game at once: suppose that they are common, then prove it.
 //!
-//! If a heap is common, its value is the least common value that no split with
-//! a rare part supplies. The rare heaps are fixed, so that is a [`Stencil`] over
-//! the one-byte codes of the common values.
+//! If a heap is common, its value is the least common value that no split with a rare part
+//! supplies. The rare heaps are fixed, so that is a [`Stencil`] over the one-byte codes of the
+//! common values.
 //!
-//! The supposition is right when every smaller rare value is an option too. For
-//! each such value we keep *witnesses*: parts whose value, with a frequent value
-//! in the other part, gives it. One vector comparison tries a witness on 32
-//! heaps. Where no witness serves, a search either finds a new one or shows
-//! that the heap is rare, and then the batch ends there.
+//! The supposition is right when every smaller rare value is an option too; a heap's *rank* is
+//! their number. [`Witnesses`] supply nearly all of them. For each that is left, a search of the
+//! heap's splits either finds it or shows that the heap is rare, and then the block ends there.
 
 use std::array::from_fn;
 
@@ -20,7 +18,7 @@ use crate::table::stencil::Stencil;
 
 pub struct Batch {
     mask: Mask,
-    /// The code of each common heap, blank for the rest, and then a span of scratch.
+    /// The code of each common heap, blank for the rest, and then room for a block.
     codes: Vec<u8>,
     /// The heaps that `codes` and `stencil` account for.
     known: usize,
@@ -75,8 +73,8 @@ impl Batch {
         self.mask.largest_code(largest) < BLANK.into()
     }
 
-    /// The latest run of heaps whose values each follow from a bounded number
-    /// before them: its length, and that number.
+    /// The latest run of heaps whose values each follow from a bounded number before them: its
+    /// length, and that number.
     pub fn run(&self, heaps: usize) -> Option<(usize, usize)> {
         (self.known == heaps).then_some((heaps - self.since, self.depth))
     }
@@ -104,8 +102,8 @@ impl Batch {
         self.known = values.len();
     }
 
-    /// Appends up to [`LANES`] supposed values, and returns their ranks.
-    /// The last `moves.reach` heaps must be common, and `largest` must fit.
+    /// Appends up to [`LANES`] supposed values, and returns their ranks. The last `moves.reach`
+    /// heaps must be common, and `largest` must fit.
     pub fn suppose(
         &mut self,
         isa: Isa,

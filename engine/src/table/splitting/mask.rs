@@ -1,10 +1,10 @@
 //! The division of heaps into rare and common.
 
-/// A linear test that most heaps pass. Heap `n` of value `v` is common when
-/// `v & bits`, together with `n + phase` if `phase` is set, has odd parity.
+/// A linear test that most heaps pass. Heap `n` of value `v` is common when `v & bits`, together
+/// with `n + phase` if `phase` is set, has odd parity.
 ///
-/// If all splitting moves take an amount of the parity `phase`, then splitting
-/// into two common heaps, or two rare ones, gives a value that would be rare.
+/// If all splitting moves take an amount of the parity `phase`, then splitting into two common
+/// heaps, or two rare ones, gives a value that would be rare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mask {
     bits: u16,
@@ -22,8 +22,8 @@ impl Mask {
         self.phase.is_none() || distance.is_multiple_of(2)
     }
 
-    /// The value without the mask's lowest bit, which its class implies.
-    /// Codes keep XOR, and keep the order of the values in a class.
+    /// The value without the mask's lowest bit, which its class implies. Codes keep XOR, and keep
+    /// the order of the values in a class.
     pub fn code(self, value: u16) -> u16 {
         let below = self.lowest_bit() - 1;
         (value & below) | ((value >> 1) & !below)
@@ -69,8 +69,8 @@ impl Census {
         self.counts.get(even..even + 2).map_or(0, |counts| counts[0] + counts[1])
     }
 
-    /// The mask that leaves the fewest heaps rare, and their number. `phase` is
-    /// the parity that all splitting moves share, if they do.
+    /// The mask that leaves the fewest heaps rare, and their number. `phase` is the parity that all
+    /// splitting moves share, if they do.
     pub fn best_mask(&self, phase: Option<usize>) -> Option<(Mask, usize)> {
         // The Walsh-Hadamard transform gives rare minus common for every mask at once.
         let mut excess = self.counts.clone();

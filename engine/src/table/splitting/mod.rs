@@ -1,11 +1,10 @@
 //! Games whose moves may split a heap: octal games and Grundy's game.
 //!
-//! Heap n has about n/2 splits, each worth the XOR of its parts' values. In most
-//! of these games some [`Mask`] makes all but a few heaps *common*, and a common
-//! value can then come only from a split with a *rare* part: the sparse-space
-//! method. The best mask is found again as the table grows. While rare heaps are
-//! few and values fit a byte, [`batch`] computes many heaps at once; [`single`]
-//! computes the rest, and all of a game that is not sparse.
+//! Heap n has about n/2 splits, each worth the XOR of its parts' values. In most of these games
+//! some [`Mask`] makes all but a few heaps *common*, and a common value can then come only from a
+//! split with a *rare* part: the sparse-space method. The best mask is found again as the table
+//! grows. While rare heaps are few and values fit a byte, [`batch`] computes many heaps at once;
+//! [`single`] computes the rest, and all of a game that is not sparse.
 
 mod batch;
 mod mask;
@@ -124,7 +123,7 @@ impl Splitting {
     /// The cycle that the values prove, by `theorem` or sooner.
     ///
     /// Take a run of heaps from [`batch`], whose proofs looked back at most `depth` heaps. If the
-    /// last `depth` values also occur `p` earlier, with `p` no longer than the run, then the next
+    /// last `depth` values also occur `p` earlier, with `p` shorter than the run, then the next
     /// heap has the same proof of the same value as the heap `p` below it, and so on for ever. That
     /// often needs half the heaps that Guy and Smith's theorem does.
     pub fn prove_cycle(&self, values: &[u16], theorem: Theorem) -> Option<Cycle> {
@@ -132,7 +131,7 @@ impl Splitting {
         if let Some((length, depth)) = run.filter(|&(_, depth)| depth <= values.len() / 2) {
             // The theorem needs a longer tail to repeat, so it fails wherever this finds no repeat.
             let cycle = Theorem::Window { reach: depth }.prove(values)?;
-            if cycle.period <= length {
+            if cycle.period < length {
                 return Some(cycle);
             }
         }
@@ -151,11 +150,8 @@ impl Splitting {
         let heap = values.len();
         self.mirror.prepare(values, heap);
         let heaps = Heaps { isa: self.isa, moves: &self.moves, values, mirror: &self.mirror };
-        let value = self
-            .single
-            .value(heaps, self.bound(), self.sparse.as_ref(), ticks)
-            .try_into()
-            .map_err(|_| Full)?;
+        let value = self.single.value(heaps, self.bound(), self.sparse.as_ref(), ticks);
+        let value = u16::try_from(value).map_err(|_| Full)?;
         values.push(value);
         self.largest = self.largest.max(value);
         if let Some(sparse) = &mut self.sparse

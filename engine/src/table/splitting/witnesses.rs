@@ -1,10 +1,10 @@
 //! Quick proofs that rare values are options of common heaps.
 //!
-//! A witness is a common part of fixed size. With the common heap that makes up
-//! the rest it gives some rare value, so a few hundred witnesses, each tried on
-//! a whole block at once, give nearly all of them. A search supplies the others
-//! and each find becomes a witness, so the values that are hardest to supply
-//! gather the most. Old witnesses retire at the pace that balances the two costs.
+//! A witness is a common part of fixed size. With the common heap that makes up the rest it gives
+//! some rare value, so a few hundred witnesses, each tried on a whole block at once, give nearly
+//! all of them. A search supplies the others and each find becomes a witness, so the values that
+//! are hardest to supply gather the most. Old witnesses retire at the pace that balances the two
+//! costs.
 
 use crate::table::simd::{Isa, LANES, Tap, Taps};
 
