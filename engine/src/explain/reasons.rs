@@ -4,7 +4,8 @@ use super::table::{moved_term, row};
 use super::{BinaryTable, Explanation};
 use crate::error::{clip, listed};
 use crate::oracle::{Basis, Oracle, Term, large_terms, nim_sum};
-use crate::{Ending, Error, Move, Outcome, Position, Rules};
+use crate::rules::Valuation;
+use crate::{Ending, Error, Move, Outcome, Period, Position, Rules};
 
 pub(super) fn reasons(
     position: &Position,
@@ -33,6 +34,7 @@ pub(super) fn reasons(
         }
         Basis::Terms(terms) => {
             reasons.extend(values(position, explanation));
+            reasons.extend(tabled_values(position, oracle)?);
             let table = explanation.table.as_ref().expect("terms are always tabled");
             let endgame = position.ending() == Ending::Misere && large_terms(terms) <= 1;
             if endgame {
@@ -80,6 +82,34 @@ fn values(position: &Position, explanation: &Explanation) -> Option<String> {
     }
     sentences.extend(explanation.equivalent.as_ref().map(|nim| format!("So it plays like {}.", clip(nim))));
     Some(sentences.join(" "))
+}
+
+/// The start of a lone game's table, its period, and for a lone heap the sizes to aim for.
+fn tabled_values(position: &Position, oracle: &Oracle) -> Result<Option<String>, Error> {
+    const SHOWN: u64 = 12;
+    let [only] = position.components() else { return Ok(None) };
+    let (Some(Valuation::Table(recurrence)), Some(&largest)) =
+        (only.logic().valuation(), only.heaps().iter().max())
+    else {
+        return Ok(None);
+    };
+    let table = oracle.tables.cover(&recurrence, largest)?;
+    let last = largest.min(SHOWN - 1);
+    let mut text =
+        format!("Heaps 0 to {last} are worth {}.", listed((0..=last).map(|heap| table.value(heap)), "and"));
+    if let Some(Period { period, preperiod }) = table.period() {
+        text += &format!(" The values are proved to repeat with period {period} from heap {preperiod}.");
+    }
+    let lost_at = u64::from(position.ending() == Ending::Misere);
+    let lost = (0..largest).rev().take(1000).filter(|&heap| table.value(heap) == lost_at);
+    let lost: Vec<u64> = lost.take(SHOWN as usize / 2).collect();
+    if only.heaps().len() == 1 && !lost.is_empty() {
+        text += &format!(
+            " The nearest single heaps that are lost for the player to move: {}.",
+            listed(lost, "and")
+        );
+    }
+    Ok(Some(text))
 }
 
 fn name_columns(table: &BinaryTable) -> String {

@@ -1,0 +1,119 @@
+"""The Python module beside what a user would otherwise write or install. Every answer is checked.
+
+After `tests/run`: .venv/bin/python benches/python_api.py
+"""
+
+import random
+import time
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pyspiel
+
+import nimatron
+
+
+def race(name: str, floor: float, items: tuple[int, int], *runners: Callable[[], object]) -> None:
+    """Prints the best of seven interleaved rounds for the engine and its peer, per item."""
+    best = [float("inf")] * 2
+    for _ in range(7):
+        for side, run in enumerate(runners):
+            start = time.perf_counter()
+            run()
+            best[side] = min(best[side], (time.perf_counter() - start) / items[side])
+    ours, peer = (f"{seconds * 1e3:.1f} ms" if seconds > 1e-4 else f"{seconds * 1e9:.0f} ns" for seconds in best)
+    print(f"{name:44}{ours:>10}{peer:>12}{best[1] / best[0]:>8.1f}x{floor:>6}x")
+
+
+def xor_move(heaps: list[int]) -> tuple[int, int] | None:
+    total = 0
+    for size in heaps:
+        total ^= size
+    for heap, size in enumerate(heaps):
+        if size ^ total < size:
+            return heap, size - (size ^ total)
+    return None
+
+
+def one_move() -> None:
+    rng, nim = random.Random(1), nimatron.nim
+    rows = [[rng.randrange(1000) for _ in range(8)] for _ in range(50_000)]
+    for row in rows:
+        assert xor_move(row) is None or xor_move(list(nim(row).play(nim(row).best_move()).heaps)) is None
+
+    def ours() -> None:
+        for row in rows:
+            nim(row).best_move()
+
+    def peer() -> None:
+        for row in rows:
+            xor_move(row)
+
+    race("best_move on 8 heaps / Python XOR", 1, (len(rows), len(rows)), ours, peer)
+
+
+def many_moves() -> None:
+    table = np.random.default_rng(1).integers(0, 1000, size=(1_000_000, 8))
+    rows = np.arange(len(table))
+
+    def recipe() -> tuple[np.ndarray, np.ndarray]:
+        total = np.bitwise_xor.reduce(table, axis=1)
+        left = table ^ total[:, None]
+        heap = np.argmax(left < table, axis=1)
+        return np.where(total != 0, heap, -1), table[rows, heap] - left[rows, heap]
+
+    heap, count = nimatron.best_moves(table)
+    after = table.copy()
+    after[rows, heap] -= count
+    assert not np.bitwise_xor.reduce(after, axis=1).any() and ((heap < 0) == (recipe()[0] < 0)).all()
+    race("best_moves on 1,000,000 x 8 / NumPy", 5, (1, 1), lambda: nimatron.best_moves(table), recipe)
+    race("the same / one pass (table.max())", 0, (1, 1), lambda: nimatron.best_moves(table), table.max)
+
+
+def playouts() -> None:
+    game, rng = pyspiel.load_game("nim", {"pile_sizes": "1;3;5;7", "is_misere": True}), random.Random(1)
+
+    def peer(games: int = 10_000) -> float:
+        moves = 0
+        for _ in range(games):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(rng.choice(state.legal_actions()))
+            moves += state.move_number()
+        return moves / games
+
+    def ours(games: int = 500_000) -> float:
+        return nimatron.match("classic", "random", "random", games, seed=1, progress=False).moves / games
+
+    assert abs(ours() - peer()) < 0.1
+    race("a random game of classic / OpenSpiel", 20, (500_000, 10_000), ours, peer)
+
+
+def misere_kayles() -> None:
+    def peer() -> bool:
+        @cache
+        def wins(heaps: tuple[int, ...]) -> bool:
+            for i, size in enumerate(heaps):
+                if size in heaps[:i]:
+                    continue
+                others = heaps[:i] + heaps[i + 1 :]
+                for rest in range(max(size - 2, 0), size):
+                    for left in range(rest // 2 + 1):
+                        if not wins(tuple(sorted(others + tuple(n for n in (left, rest - left) if n)))):
+                            return True
+            return not heaps
+
+        return wins((40,))
+
+    position = nimatron.kayles(40, misere=True)
+    assert position.is_win() == peer()
+    race("misere kayles 40 / memoised Python", 20, (1, 1), position.is_win, peer)
+
+
+if __name__ == "__main__":
+    print(f"{'job / peer':44}{'nimatron':>10}{'peer':>12}{'ratio':>9}{'floor':>7}")
+    one_move()
+    many_moves()
+    playouts()
+    misere_kayles()

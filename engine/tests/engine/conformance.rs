@@ -1,0 +1,160 @@
+//! What must hold of every registered ruleset. A new one is covered without a word here.
+
+use std::collections::BTreeSet;
+
+use nimatron::{Bot, Budget, Component, Ending, Move, Outcome, Position, Take, rulesets};
+
+use crate::brute_force::{BruteForce, all_rules, random_component, small_positions};
+use crate::{position, rng};
+
+#[test]
+fn every_analysis_agrees_with_brute_force() {
+    let (mut brute, budget) = (BruteForce::default(), Budget::default());
+    for position in small_positions() {
+        let truth = brute.solve(&position);
+        let analysis = position.analyse(usize::MAX, &budget).unwrap();
+        assert_eq!(analysis.outcome == Outcome::Win, truth.is_win, "{position}");
+        assert_eq!(position.outcome(&budget).unwrap(), analysis.outcome, "{position}");
+
+        let mut winning: Vec<Move> =
+            position.legal_moves().filter(|mv| !brute.solve(&position.play(mv).unwrap()).is_win).collect();
+        let mut listed = analysis.winning_moves.clone();
+        winning.sort();
+        listed.sort();
+        assert_eq!((listed, analysis.more_moves), (winning, false), "{position}");
+
+        assert_eq!(position.best_move(&budget).unwrap(), analysis.best_move, "{position}");
+        assert_eq!(analysis.best_move.is_none(), position.is_over(), "{position}");
+        if let Some(best) = &analysis.best_move {
+            let next = brute.solve(&position.play(best).unwrap());
+            assert_eq!(next.is_win, !truth.is_win, "{position}");
+            assert!(analysis.moves_to_end.is_none_or(|moves| moves == next.length + 1), "{position}");
+        }
+        assert!(analysis.moves_to_end.is_none_or(|moves| moves == truth.length), "{position}");
+
+        if position.ending() == Ending::Normal {
+            assert_eq!(position.grundy(&budget).unwrap(), truth.grundy, "{position}");
+            assert!(analysis.grundy.is_none_or(|value| value == truth.grundy), "{position}");
+        } else {
+            assert!(analysis.grundy.is_none() && position.grundy(&budget).is_err(), "{position}");
+        }
+    }
+}
+
+#[test]
+fn a_limit_on_winning_moves_is_kept_and_flagged() {
+    let budget = Budget::default();
+    for position in small_positions().into_iter().step_by(7) {
+        let all = position.analyse(usize::MAX, &budget).unwrap().winning_moves;
+        for limit in [0, 1, 2] {
+            let some = position.analyse(limit, &budget).unwrap();
+            assert_eq!(some.winning_moves, all[..limit.min(all.len())], "{position}");
+            assert_eq!(some.more_moves, all.len() > limit, "{position}");
+        }
+    }
+}
+
+/// Far more moves than are legal: every set of flips, every list of takes, and every split.
+fn candidates(component: &Component) -> Vec<Move> {
+    let coins = component.coins().len() + 1;
+    let flips = (0..1 << coins).map(|set| Move::flip((0..coins).filter(|coin| set >> coin & 1 == 1)));
+    let mut lists = vec![Vec::new()];
+    let mut splits = Vec::new();
+    for (heap, &size) in component.heaps().iter().chain([&1]).enumerate() {
+        let with = |takes: &Vec<Take>, count| [&takes[..], &[Take::new(heap, count)]].concat();
+        let longer = lists.iter().flat_map(|takes| (0..=size + 1).map(move |count| with(takes, count)));
+        lists.extend(longer.collect::<Vec<_>>());
+        for count in 0..=size {
+            let parts = (0..=size).flat_map(|left| (0..=size).map(move |right| [left, right]));
+            splits.extend(parts.map(|parts| Move::from(Take { heap, count, into: Some(parts) })));
+        }
+    }
+    flips.chain(lists.into_iter().map(|takes| Move::new(0, takes, []))).chain(splits).collect()
+}
+
+#[test]
+fn the_moves_listed_are_the_moves_accepted() {
+    let rng = &mut rng(2);
+    for rules in all_rules() {
+        for _ in 0..12 {
+            let component = random_component(&rules, 9, rng);
+            let position = Position::new([component.clone()], Ending::Normal).unwrap();
+            let listed: Vec<Move> = position.legal_moves().collect();
+            assert_eq!(position.move_count(), Some(listed.len() as u128), "{position}");
+            assert_eq!(position.is_over(), listed.is_empty(), "{position}");
+
+            let mirror = |mv: &Move| {
+                let takes =
+                    mv.takes().iter().map(|take| Take { into: take.into.map(|[a, b]| [b, a]), ..*take });
+                Move::new(0, takes, mv.flips().iter().copied())
+            };
+            let either_way: BTreeSet<Move> = listed.iter().flat_map(|mv| [mv.clone(), mirror(mv)]).collect();
+            let accepted = candidates(&component).into_iter().filter(|mv| position.check(mv).is_ok());
+            assert_eq!(accepted.collect::<BTreeSet<_>>(), either_way, "{position}");
+            assert_eq!(listed.iter().collect::<BTreeSet<_>>().len(), listed.len(), "{position}");
+        }
+    }
+}
+
+#[test]
+fn positions_and_moves_read_back_from_their_text() {
+    for position in small_positions() {
+        assert_eq!(position.to_string().parse::<Position>().unwrap(), position);
+        for mv in position.legal_moves().take(40) {
+            let text = position.describe(&mv);
+            assert_eq!(position.parse_move(&text), Ok(mv), "{position}: {text}");
+        }
+    }
+}
+
+#[test]
+fn every_bot_plays_a_legal_move_until_the_game_is_over() {
+    for (seed, position) in (0..).zip(small_positions()).step_by(3) {
+        for bot in Bot::ALL {
+            match bot.choose(&position, seed, 0, &Budget::default()).unwrap() {
+                Some(mv) => position.check(&mv).unwrap(),
+                None => assert!(position.is_over(), "{bot} passed in {position}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_random_bot_reaches_every_move() {
+    let rng = &mut rng(3);
+    for rules in all_rules() {
+        let sum = [&rules, &all_rules()[0]].map(|rules| random_component(rules, 8, rng));
+        let position = Position::new(sum, Ending::Normal).unwrap();
+        let chosen =
+            (0..2000).filter_map(|ply| Bot::Random.choose(&position, 1, ply, &Budget::default()).unwrap());
+        assert_eq!(chosen.collect::<BTreeSet<_>>(), position.legal_moves().collect(), "{position}");
+    }
+}
+
+#[test]
+fn every_explanation_agrees_with_brute_force() {
+    let mut brute = BruteForce::default();
+    for position in small_positions() {
+        let explanation = position.explain(&Budget::default()).unwrap();
+        let is_win = brute.solve(&position).is_win;
+        assert!(explanation.summary.contains(position.goal()) && !explanation.reasons.is_empty());
+        assert!(explanation.equivalent.is_none_or(|nim| crate::is_win(&nim) == is_win), "{position}");
+        for (value, part) in explanation.component_values.into_iter().flatten().zip(position.components()) {
+            let alone = Position::new([part.clone()], Ending::Normal).unwrap();
+            assert_eq!(value, brute.solve(&alone).grundy, "{position}");
+        }
+        if let (Some(table), Ending::Normal) = (explanation.table, position.ending()) {
+            assert_eq!(table.column_sums.iter().any(|sum| sum % table.modulus != 0), is_win, "{position}");
+        }
+    }
+}
+
+#[test]
+fn every_example_is_a_canonical_position_of_its_own_ruleset() {
+    for ruleset in rulesets() {
+        let example = position(ruleset.example);
+        assert_eq!(example.to_string(), ruleset.example);
+        assert_eq!(example.components()[0].rules().name(), ruleset.name);
+        assert!(!example.is_over() && ruleset.syntax.starts_with(ruleset.name));
+    }
+}

@@ -1,0 +1,33 @@
+//! The engine's tests, in one binary so that they link once.
+
+mod bots;
+mod brute_force;
+mod budgets;
+mod conformance;
+mod explanations;
+mod games;
+mod illegal_moves;
+mod large;
+mod nimbers;
+mod notation;
+mod rule_sheets;
+mod rules_as_written;
+mod solver;
+
+use nimatron::{Analysis, Budget, Outcome, Position};
+
+fn position(notation: &str) -> Position {
+    notation.parse().unwrap_or_else(|error| panic!("{notation}: {error}"))
+}
+
+fn analyse(notation: &str) -> Analysis {
+    position(notation).analyse(100, &Budget::default()).unwrap_or_else(|error| panic!("{notation}: {error}"))
+}
+
+fn is_win(position: &Position) -> bool {
+    position.outcome(&Budget::default()).unwrap() == Outcome::Win
+}
+
+fn rng(seed: u64) -> rand::rngs::Xoshiro256PlusPlus {
+    rand::SeedableRng::seed_from_u64(seed)
+}
