@@ -22,7 +22,9 @@ def race(name: str, floor: float, items: tuple[int, int], *runners: Callable[[],
             start = time.perf_counter()
             run()
             best[side] = min(best[side], (time.perf_counter() - start) / items[side])
-    ours, peer = (f"{seconds * 1e3:.1f} ms" if seconds > 1e-4 else f"{seconds * 1e9:.0f} ns" for seconds in best)
+    ours, peer = (
+        f"{seconds * 1e3:.1f} ms" if seconds > 1e-4 else f"{seconds * 1e9:.0f} ns" for seconds in best
+    )
     print(f"{name:44}{ours:>10}{peer:>12}{best[1] / best[0]:>8.1f}x{floor:>6}x")
 
 

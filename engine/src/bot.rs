@@ -92,6 +92,20 @@ impl Bot {
         self.choose_with(position, &mut rng_at(seed, ply), &mut Oracle::new(budget))
     }
 
+    /// Moves in place, and says whether there was a move.
+    #[inline]
+    pub(crate) fn play(
+        self,
+        position: &mut Position,
+        rng: &mut Rng,
+        oracle: &mut Oracle,
+    ) -> Result<bool, Error> {
+        if let (Self::Random, [only]) = (self, position.components_mut()) {
+            return Ok(only.play_random(rng));
+        }
+        Ok(self.choose_with(position, rng, oracle)?.inspect(|mv| position.apply(mv)).is_some())
+    }
+
     pub(crate) fn choose_with(
         self,
         position: &Position,

@@ -180,6 +180,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Records progress for the next poll.
+    #[inline]
     pub fn note_progress(&self, done: u64, total: u64) {
         self.progress.set(Progress { done, total });
     }
@@ -191,6 +192,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Grants the work budget afresh, for the next of a series of questions.
+    #[inline]
     pub fn renew_work(&self) {
         self.work.set(0);
     }

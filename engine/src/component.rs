@@ -1,6 +1,6 @@
 //! One game of a sum: its rules and its state.
 
-use crate::rules::{Logic, State};
+use crate::rules::{Logic, Rng, State};
 use crate::{Error, Layout, Move, Rules, heap_label};
 
 /// The most objects in a heap: 2^63 - 1, so that every count fits a signed 64-bit integer.
@@ -154,6 +154,10 @@ impl Component {
             }
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn play_random(&mut self, rng: &mut Rng) -> bool {
+        self.rules.logic().play_random(&mut self.state, rng)
     }
 
     pub(crate) fn restart(&mut self, start: &Self) {

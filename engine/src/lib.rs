@@ -51,6 +51,6 @@ pub use moves::{Move, Take, heap_label};
 pub use nimber::Nimber;
 pub use notation::PRESETS;
 pub use position::{Ending, LegalMoves, MAX_COMPONENTS, Position};
-pub use rules::{Layout, Parameters, Rules, Ruleset, nim_winning_take, rulesets};
+pub use rules::{Layout, Parameters, Rules, Ruleset, nim_winning_takes, rulesets};
 pub use search::{ImpartialGame, SolveError, Solver};
 pub use sequence::*;

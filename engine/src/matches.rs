@@ -67,18 +67,18 @@ pub fn play_match<E: From<Error>>(
         position.restart(start);
         loop {
             oracle.begin_move(&position, &mut run)?;
-            let mv = match &mut players[turn.index()] {
-                Player::Bot(bot) => bot.choose_with(&position, &mut rng, &mut oracle)?,
-                Player::Function(_) if position.is_over() => None,
+            let moved = match &mut players[turn.index()] {
+                Player::Bot(bot) => bot.play(&mut position, &mut rng, &mut oracle)?,
+                Player::Function(_) if position.is_over() => false,
                 Player::Function(choose) => {
-                    let mv = choose(&position)?;
-                    position.check(&mv)?;
+                    position = position.play(&choose(&position)?)?;
                     oracle.meter().progress(game, games)?;
-                    Some(mv)
+                    true
                 }
             };
-            let Some(mv) = mv else { break };
-            position.apply(&mv);
+            if !moved {
+                break;
+            }
             turn = turn.other();
             result.moves += 1;
         }

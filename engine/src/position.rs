@@ -162,12 +162,17 @@ impl Position {
         self.components[mv.component()].apply(mv);
     }
 
+    pub(crate) fn components_mut(&mut self) -> &mut [Component] {
+        &mut self.components
+    }
+
     /// Goes back to the `start` of this same game, without allocating.
     pub(crate) fn restart(&mut self, start: &Self) {
         self.components.iter_mut().zip(&start.components).for_each(|(part, start)| part.restart(start));
     }
 
     /// The number of heaps and coins, which is what a pass over the position costs.
+    #[inline]
     pub(crate) fn size(&self) -> usize {
         self.components.iter().map(|component| component.state().len()).sum()
     }

@@ -23,8 +23,6 @@ pub struct Period {
 /// A sequence's values, by heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Values<'a> {
-    /// One byte a heap.
-    U8(&'a [u8]),
     /// Two bytes a heap, where the values come from a table.
     U16(&'a [u16]),
     /// Four bytes a heap, where they come from a formula and grow with the heap.
@@ -71,7 +69,6 @@ impl Sequence {
     pub fn get(&self, heap: u64) -> Option<u64> {
         let heap = usize::try_from(heap).ok()?;
         match self.values() {
-            Values::U8(values) => values.get(heap).map(|&value| value.into()),
             Values::U16(values) => values.get(heap).map(|&value| value.into()),
             Values::U32(values) => values.get(heap).map(|&value| value.into()),
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use nimatron::{Ending, MAX_HEAP, nim_winning_take};
+use nimatron::{Ending, MAX_HEAP, nim_winning_takes};
 use numpy::ndarray::{ArrayView2, Axis};
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyImportError, PyValueError};
@@ -54,6 +54,9 @@ fn native_table<'py>(array: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntyped
 /// Rows between two looks for Ctrl-C hold about this many heaps.
 const BLOCK_HEAPS: usize = 1 << 23;
 
+/// Rows are solved side by side in tiles of this many.
+const LANES: usize = 32;
+
 /// `widen` must turn a negative entry into one above the largest heap.
 fn solve<'py, T: Element + Copy + Display + Sync>(
     array: &Bound<'py, PyArray2<T>>,
@@ -72,6 +75,8 @@ fn solve<'py, T: Element + Copy + Display + Sync>(
     let outputs = heaps_out.as_slice_mut()?.chunks_mut(rows).zip(counts_out.as_slice_mut()?.chunks_mut(rows));
     for (index, (block, (heaps, counts))) in table.axis_chunks_iter(Axis(0), rows).zip(outputs).enumerate() {
         py.check_signals()?;
+        // Few long rows would leave most of a wide tile empty.
+        let solve_block = if block.nrows() >= LANES { solve_block::<T, LANES> } else { solve_block::<T, 1> };
         if !py.detach(|| solve_block(block, ending, &widen, heaps, counts)) {
             let wrong = block.indexed_iter().find(|&(_, &heap)| widen(heap) > MAX_HEAP);
             if let Some(((row, column), heap)) = wrong {
@@ -85,39 +90,26 @@ fn solve<'py, T: Element + Copy + Display + Sync>(
 }
 
 /// Returns whether every entry was a heap.
-fn solve_block<T: Copy>(
+fn solve_block<T: Copy, const N: usize>(
     block: ArrayView2<'_, T>,
     ending: Ending,
     widen: impl Fn(T) -> u64,
     heaps: &mut [i64],
     counts: &mut [i64],
 ) -> bool {
-    let mut all_bits = 0;
-    let mut outputs = heaps.iter_mut().zip(counts);
-    let mut solve_row = |row: &[u64]| {
-        all_bits |= row.iter().fold(0, |bits, heap| bits | heap);
-        let take = nim_winning_take(row, ending);
-        if let Some((heap, count)) = outputs.next() {
-            (*heap, *count) = take.map_or((-1, 0), |(heap, count)| (heap as i64, count.cast_signed()));
-        }
-    };
-    // A width known at compile time unrolls every loop over the row.
-    macro_rules! by_width {
-        ($($width:literal)*) => {
-            match (block.as_slice(), block.ncols()) {
-                $((Some(flat), $width) => {
-                    flat.as_chunks::<$width>().0.iter().for_each(|row| solve_row(&row.map(&widen)));
-                })*
-                (_, width) => {
-                    let mut wide = vec![0; width];
-                    for row in block.rows() {
-                        wide.iter_mut().zip(row).for_each(|(wide, &heap)| *wide = widen(heap));
-                        solve_row(&wide);
-                    }
-                }
+    let (mut tile, mut all_bits) = (vec![[0; N]; block.ncols()], 0);
+    let outputs = heaps.chunks_mut(N).zip(counts.chunks_mut(N));
+    for (rows, (heaps, counts)) in block.axis_chunks_iter(Axis(0), N).zip(outputs) {
+        for (lanes, column) in tile.iter_mut().zip(rows.columns()) {
+            for row in 0..column.len().min(N) {
+                lanes[row] = widen(column[row]);
+                all_bits |= lanes[row];
             }
-        };
+        }
+        let (best, most) = nim_winning_takes(&tile, ending);
+        for ((heap, count), (best, most)) in heaps.iter_mut().zip(counts).zip(best.iter().zip(&most)) {
+            (*heap, *count) = (best.cast_signed() | -i64::from(*most == 0), most.cast_signed());
+        }
     }
-    by_width!(2 3 4 5 6 7 8);
     all_bits <= MAX_HEAP
 }

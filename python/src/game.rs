@@ -25,7 +25,8 @@ pub fn read_bot(value: &Bound<'_, PyAny>) -> Result<nimatron::Bot> {
 
 /// A computer player: "perfect", "hard", "medium", "easy", "greedy" or "random". `BOTS` describes them.
 ///
-/// Like `random.Random`, it makes the same series of choices for the same `seed`.
+/// Like `random.Random`, it makes the same series of choices for the same `seed`. In a `Game` or a
+/// `match`, their seed is used instead.
 #[pyclass(module = "nimatron", frozen)]
 pub struct Bot {
     bot: nimatron::Bot,

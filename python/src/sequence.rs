@@ -148,7 +148,6 @@ impl Values {
     #[getter]
     fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (address, bytes) = match self.0.get().0.values() {
-            nimatron::Values::U8(values) => (values.as_ptr().expose_provenance(), 1),
             nimatron::Values::U16(values) => (values.as_ptr().expose_provenance(), 2),
             nimatron::Values::U32(values) => (values.as_ptr().expose_provenance(), 4),
         };

@@ -64,7 +64,12 @@ def test_a_sequence_reads_like_a_list():
     sequence = nimatron.sequence("subtraction(1-3)", 9)
     values = sequence.values
     assert (values, values[-1], values[::-4], len(values)) == ([0, 1, 2, 3] * 2 + [0, 1], 1, [1, 1, 1], 10)
-    assert (sequence.period, sequence.preperiod, sequence.largest, sequence.lost_heaps) == (4, 0, 3, [0, 4, 8])
+    assert (sequence.period, sequence.preperiod, sequence.largest, sequence.lost_heaps) == (
+        4,
+        0,
+        3,
+        [0, 4, 8],
+    )
     with pytest.raises(IndexError):
         values[10]
 

@@ -48,7 +48,13 @@ def test_a_game_that_a_bot_could_not_finish_is_refused_at_the_start():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"players": ["human"]}, {"players": "perfect"}, {"players": ("human", "best")}, {"first": 2}, {"seed": -1}],
+    [
+        {"players": ["human"]},
+        {"players": "perfect"},
+        {"players": ("human", "best")},
+        {"first": 2},
+        {"seed": -1},
+    ],
 )
 def test_bad_arguments_are_named(arguments):
     with pytest.raises(InvalidArgument):

@@ -46,7 +46,21 @@ def test_heaps_come_from_any_collection_of_integers(heaps):
 
 @pytest.mark.parametrize(
     "heaps",
-    [[True], [np.True_], [1.0], ["1"], "135", b"\1\3", [-1], [MAX + 1], [10**5000], {1, 2}, {1: 2}, None, [[1]]],
+    [
+        [True],
+        [np.True_],
+        [1.0],
+        ["1"],
+        "135",
+        b"\1\3",
+        [-1],
+        [MAX + 1],
+        [10**5000],
+        {1, 2},
+        {1: 2},
+        None,
+        [[1]],
+    ],
     ids=lambda heaps: type(heaps).__name__,
 )
 def test_other_things_are_not_heaps(heaps):
@@ -79,7 +93,8 @@ def test_a_move_may_be_a_pair_or_text(move):
 
 
 @pytest.mark.parametrize(
-    "move", [(0, 0), (0, -1), (0, 4), (-1, 1), (3, 1), (0, True), (0, 1.0), (0, 2**64), (0,), None, "Z 1", b"\0\1"]
+    "move",
+    [(0, 0), (0, -1), (0, 4), (-1, 1), (3, 1), (0, True), (0, 1.0), (0, 2**64), (0,), None, "Z 1", b"\0\1"],
 )
 def test_a_bad_move_is_illegal_and_not_among_the_legal_ones(move):
     with pytest.raises(IllegalMove):

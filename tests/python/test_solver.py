@@ -21,7 +21,9 @@ def test_a_users_kayles_agrees_with_the_engines_under_both_endings():
     assert [normal.grundy((n,)) for n in range(1, 100)] == nimatron.sequence("kayles", 99).values[1:]
     for n in range(1, 22):
         position = nimatron.kayles(n, misere=True)
-        winning = {tuple(filter(None, position.play(move).heaps)) for move in position.analyse().winning_moves}
+        winning = {
+            tuple(filter(None, position.play(move).heaps)) for move in position.analyse().winning_moves
+        }
         assert set(misere.winning_moves((n,))) == winning
 
 

@@ -21,7 +21,8 @@ pub(super) fn heaps(scanner: &mut Scanner) -> Result<Vec<u64>, Fault> {
         let digits = &text[..text.len() - scanner.rest().len()];
         if let Some(number) = grouped {
             let (shown, whole) = (clip(number), clip(number.replace(',', "")));
-            let apart = clip(number.replace(',', " "));
+            let groups = number.split(',').map(|group| group.parse::<u16>().unwrap_or(0).to_string());
+            let apart = groups.collect::<Vec<_>>().join(" ");
             let why = format!("is \"{shown}\" one heap or several? Write \"{whole}\", or \"{apart}\"");
             return Err(Fault::new(start, why));
         }

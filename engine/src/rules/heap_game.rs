@@ -112,6 +112,7 @@ impl<G: HeapGame> Logic for Heaps<G> {
         state.iter().map(|&size| self.0.cut_count(size)).sum()
     }
 
+    #[inline]
     fn nth_move(&self, state: &[u64], index: u128, _: &mut Rng) -> Move {
         let (heap, index) = locate(state.iter().map(|&size| self.0.cut_count(size)), index);
         self.0.cut(state[heap], index).on(heap, state[heap])

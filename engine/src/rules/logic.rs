@@ -40,6 +40,7 @@ pub(crate) trait Logic: Send + Sync {
         Ok(())
     }
 
+    #[inline]
     fn apply(&self, state: &mut State, mv: &Move) {
         for take in mv.takes() {
             state[take.heap] -= take.count;
@@ -65,6 +66,17 @@ pub(crate) trait Logic: Send + Sync {
     /// The move at `index` of `moves`, or for a list too long to walk, any random move.
     fn nth_move(&self, state: &[u64], index: u128, _rng: &mut Rng) -> Move {
         self.moves(state).nth(index as usize).expect("the index is below the count")
+    }
+
+    /// Plays a random move in place, if there is one. It is compiled for each ruleset, so that
+    /// the move is never built.
+    fn play_random(&self, state: &mut State, rng: &mut Rng) -> bool {
+        let count = self.move_count(state);
+        if count > 0 {
+            let mv = self.nth_move(state, random_below(count, rng), rng);
+            self.apply(state, &mv);
+        }
+        count > 0
     }
 
     /// The move that takes all it can from the largest heap.

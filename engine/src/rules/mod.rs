@@ -24,7 +24,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use logic::{Flow, Logic, Moves, Rng, Sink, State, Stop, random_below};
-pub use nim::nim_winning_take;
+pub use nim::nim_winning_takes;
 pub(crate) use subtraction::MAX_AMOUNTS;
 pub(crate) use valuation::{Tables, Valuation};
 

@@ -3,6 +3,8 @@
 //! Bouton: a position is lost when the XOR of its heaps is 0. In misère play the same holds until
 //! no heap exceeds 1, and then it is lost when the XOR is 1.
 
+use std::hint::select_unpredictable;
+
 use super::heap_game::{Cut, CutSink, HeapGame, Heaps};
 use super::logic::take_up_to;
 use super::{Build, Flow, Layout, Ruleset, Tables, Valuation};
@@ -17,32 +19,59 @@ pub(super) static RULESET: Ruleset = Ruleset {
     build: Build::Plain(|| Box::new(Heaps(Nim))),
 };
 
-/// The heap and count of the quickest win in Nim, or `None` if no move wins.
+/// The heaps and counts of the quickest wins in `N` positions of Nim. A count is 0 where no move wins.
 ///
-/// This is [`Position::best_move`](crate::Position::best_move) on bare heaps, for callers with
-/// millions of positions. No heap may exceed [`MAX_HEAP`](crate::MAX_HEAP).
+/// This is [`Position::best_move`](crate::Position::best_move) for callers with millions of positions:
+/// `heaps[h][p]` is heap h of position p, so that the positions fill vector lanes. No heap may exceed
+/// [`MAX_HEAP`](crate::MAX_HEAP).
 ///
 /// ```
-/// use nimatron::{Ending, nim_winning_take};
+/// use nimatron::{Ending, nim_winning_takes};
 ///
-/// assert_eq!(nim_winning_take(&[2, 1], Ending::Normal), Some((0, 1)));
-/// assert_eq!(nim_winning_take(&[2, 1], Ending::Misere), Some((0, 2)));
-/// assert_eq!(nim_winning_take(&[2, 2], Ending::Normal), None);
+/// let (heaps, counts) = nim_winning_takes(&[[1, 2], [3, 2]], Ending::Normal); // 1 3, and 2 2
+/// assert_eq!((heaps[0], counts), (1, [2, 0]));
 /// ```
-#[inline]
-pub fn nim_winning_take(heaps: &[u64], ending: Ending) -> Option<(usize, u64)> {
-    let mut sum = heaps.iter().fold(0, |sum, size| sum ^ size);
-    if ending == Ending::Misere {
-        sum ^= u64::from(heaps.iter().filter(|&&size| size > 1).count() <= 1);
+pub fn nim_winning_takes<const N: usize>(heaps: &[[u64; N]], ending: Ending) -> ([u64; N], [u64; N]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<const N: usize>(heaps: &[[u64; N]], ending: Ending) -> ([u64; N], [u64; N]) {
+            winning_takes(heaps, ending)
+        }
+        // SAFETY: the CPU has AVX2.
+        return unsafe { with_avx2(heaps, ending) };
+    }
+    winning_takes(heaps, ending)
+}
+
+#[inline(always)]
+fn winning_takes<const N: usize>(heaps: &[[u64; N]], ending: Ending) -> ([u64; N], [u64; N]) {
+    let (mut sum, mut large) = ([0; N], [0; N]);
+    for sizes in heaps {
+        for lane in 0..N {
+            sum[lane] ^= sizes[lane];
+            large[lane] += u64::from(sizes[lane].cast_signed() > 1);
+        }
+    }
+    for lane in 0..N {
+        sum[lane] ^= u64::from(ending == Ending::Misere && large[lane] <= 1);
     }
     // The largest take leaves the fewest objects, and so the shortest game.
-    let (mut best, mut most) = (0, 0);
-    for (heap, &size) in heaps.iter().enumerate() {
-        let count = size.wrapping_sub(size ^ sum).cast_signed();
-        best = std::hint::select_unpredictable(count > most, heap, best);
-        most = most.max(count);
+    let (mut best, mut most) = ([0; N], [0; N]);
+    for (heap, sizes) in (0..).zip(heaps) {
+        for lane in 0..N {
+            let count = sizes[lane].wrapping_sub(sizes[lane] ^ sum[lane]);
+            let better = count.cast_signed() > u64::cast_signed(most[lane]);
+            best[lane] = select_unpredictable(better, heap, best[lane]);
+            most[lane] = select_unpredictable(better, count, most[lane]);
+        }
     }
-    (most > 0).then_some((best, most.cast_unsigned()))
+    (best, most)
+}
+
+fn winning_take(heaps: &[u64], ending: Ending) -> Option<(usize, u64)> {
+    let ([heap], [count]) = winning_takes(heaps.as_chunks().0, ending);
+    (count > 0).then_some((heap as usize, count))
 }
 
 #[derive(Clone)]
@@ -85,12 +114,12 @@ impl HeapGame for Nim {
             let live = heaps.iter().enumerate().filter(|&(_, &size)| size > 0);
             live.min_by_key(|(_, size)| size.trailing_zeros()).map(|(heap, _)| (heap, 1))
         };
-        nim_winning_take(heaps, ending).or_else(resist).map(|(heap, count)| Move::take(heap, count))
+        winning_take(heaps, ending).or_else(resist).map(|(heap, count)| Move::take(heap, count))
     }
 
     /// A lost position lasts its total of objects, and in misère one fewer if a heap exceeds 1.
     fn moves_to_end(&self, heaps: &[u64], ending: Ending) -> Option<u128> {
-        let take = nim_winning_take(heaps, ending);
+        let take = winning_take(heaps, ending);
         let left = heaps.iter().enumerate().map(|(heap, &size)| match take {
             Some((from, count)) if from == heap => size - count,
             _ => size,
