@@ -177,7 +177,7 @@ impl Oracle<'_> {
     }
 }
 
-/// Every move of a game, judged. It prints as one line a move.
+/// Every move of a game, judged. It prints as one line a move, with seat 0 as Player 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Review {
@@ -197,8 +197,8 @@ impl Review {
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (ply, judgement) in self.judgements.iter().enumerate() {
-            let (seat, position) = (self.first.after(ply).index(), clip(&judgement.position));
-            writeln!(f, "{}. Seat {seat} in {position}: {judgement}", ply + 1)?;
+            let (player, position) = (self.first.after(ply).index() + 1, clip(&judgement.position));
+            writeln!(f, "{}. Player {player} in {position}: {judgement}", ply + 1)?;
         }
         match self.blunders().count() {
             0 => f.write_str("No blunders."),
