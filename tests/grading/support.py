@@ -3,7 +3,9 @@
 import argparse
 import csv
 import json
+import shutil
 import textwrap
+import zipfile
 from pathlib import Path
 
 from nimatron.grading import _command
@@ -88,3 +90,13 @@ class Course:
 
     def feedback(self, name):
         return (self.out / name / "feedback.txt").read_text(encoding="utf-8")
+
+
+def unpack_bundle(course, root):
+    """Lay out the files as Gradescope does."""
+    assert command(course.assignment, "--bundle", course.folder / "autograder.zip") == 0
+    with zipfile.ZipFile(course.folder / "autograder.zip") as archive:
+        archive.extractall(root / "source")
+        (root / "run_autograder").write_bytes(archive.read("run_autograder"))
+        (root / "run_autograder").chmod(archive.getinfo("run_autograder").external_attr >> 16)
+    shutil.copytree(course.submissions, root / "submission")

@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import junitparser
@@ -14,7 +13,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from nimatron import InvalidArgument
-from tests.grading.support import RIGHT, Course, assignment, command, right_but
+from tests.grading.support import RIGHT, Course, assignment, right_but, unpack_bundle
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\">&amp;]]>"
 HIDDEN = "[[part]]\nname = 'Secret'\npoints = 5\nhidden = true\npositions = [[987654, 3], [987654, 4]]\n"
@@ -119,17 +118,10 @@ def test_a_file_that_is_no_roster_is_refused_before_marking(tmp_path):
     course = Course(tmp_path, assignment(), {"student.py": RIGHT})
     with pytest.raises(InvalidArgument, match="not a Canvas gradebook export"):
         course.grade("--roster", course.assignment)
+    (tmp_path / "roster.csv").write_text(ROSTER.replace("Nim", "assignment").replace("20.00", "n/a"), "utf-8")
+    with pytest.raises(InvalidArgument, match="Points Possible"):
+        course.grade("--roster", tmp_path / "roster.csv")
     assert not course.out.exists()
-
-
-def unpack_bundle(course, root):
-    """Lay out the files as Gradescope does."""
-    assert command(course.assignment, "--bundle", course.folder / "autograder.zip") == 0
-    with zipfile.ZipFile(course.folder / "autograder.zip") as archive:
-        archive.extractall(root / "source")
-        (root / "run_autograder").write_bytes(archive.read("run_autograder"))
-        (root / "run_autograder").chmod(archive.getinfo("run_autograder").external_attr >> 16)
-    shutil.copytree(course.submissions, root / "submission")
 
 
 def test_the_bundle_grades_a_submission_in_gradescopes_layout(tmp_path):
@@ -138,7 +130,10 @@ def test_the_bundle_grades_a_submission_in_gradescopes_layout(tmp_path):
         tmp_path, assignment('support_files = ["rules.py"]'), {"nim.py": right_but("import rules")}
     )
     unpack_bundle(course, root := tmp_path / "autograder")
-    subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
+    (tmp_path / "apt-get").symlink_to(shutil.which("true"))  # the test installs nothing
+    path = os.pathsep.join([str(tmp_path), str(Path(sys.executable).parent), os.defpath])
+    subprocess.run(
+        ["bash", root / "source" / "setup.sh"], env={"PATH": path, "PIP_NO_INDEX": "1"}, check=True
+    )
     subprocess.run([root / "run_autograder"], env={"PATH": path}, check=True)
     assert json.loads((root / "results" / "results.json").read_text())["score"] == 10

@@ -13,8 +13,7 @@ from pathlib import Path
 import pytest
 
 import nimatron
-from tests.grading.support import RIGHT, Course, assignment, right_but
-from tests.grading.test_formats import unpack_bundle
+from tests.grading.support import RIGHT, Course, assignment, right_but, unpack_bundle
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 ORDINARY = 39_876
@@ -88,8 +87,10 @@ if machine == "landlock 1":
     confine.landlock_version = lambda: 1
 if machine == "container":
     remove(seccomp._REFUSED["unshare"][seccomp.MACHINES[os.uname().machine][1]])
-    docker = sum(1 << n for n in (0, 1, 3, 4, 5, 6, 7, 8, 10, 13, 18, 27, 29, 31))
-    confine._keep_capabilities(docker)
+    docker = {0, 1, 3, 4, 5, 6, 7, 8, 10, 13, 18, 27, 29, 31}  # its default capabilities
+    for capability in set(range(38)) - docker:
+        confine._prctl(24, capability)  # PR_CAPBSET_DROP, or each new process of root's would regain it
+    confine._keep_capabilities(sum(1 << capability for capability in docker))
 runpy.run_module("nimatron", run_name="__main__")
 """
 
@@ -153,7 +154,7 @@ def launch(python, course, machine, *options, user=None):
             os.chown(path, user, user, follow_symlinks=False)
     return subprocess.run(
         [python, "-c", LAUNCH, machine, "grade", *course.arguments, *options],
-        env={"PATH": os.defpath, "NIMATRON_TEST_SECRET": "1"},
+        env={"PATH": os.defpath, "TMPDIR": str(course.folder.parent), "NIMATRON_TEST_SECRET": "1"},
         cwd=course.folder,
         capture_output=True,
         text=True,
@@ -263,3 +264,18 @@ def test_the_command_and_check_import_nothing_that_only_unix_has():
         "nimatron.grading.check(lambda n: n % 4 or 1, 'subtraction(1,2,3)', returns='count')\n"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).startswith(b"Passed.")
+
+
+@needs_root
+def test_limits_hold_for_an_ordinary_user_too(home):
+    python, _ = install(home, editable=False)
+    files = {
+        "forks.py": right_but("for _ in range(20): os.fork() or time.sleep(99)\ntime.sleep(99)"),
+        "locks.py": right_but("os.makedirs('a/' * 30); os.mkdir('closed', 0)"),
+        "loops.py": right_but("while True: pass"),
+    }
+    course = Course(home / "course", assignment("processes = 8", "positions = [[2, 3]]"), files)
+    assert launch(python, course, "this", user=ORDINARY).returncode == 0
+    assert course.scores() == {"forks": 0, "locks": 10, "loops": 0}
+    assert "more than 8 processes" in course.feedback("forks")
+    assert not any(home.glob("nimatron-*"))

@@ -128,7 +128,7 @@ def _signals_interrupt() -> Iterator[None]:
 def grade(args: argparse.Namespace) -> int:
     """Mark the submissions. The exit code is 1 if any is left without a mark."""
     assignment, papers = _read(args.assignment)
-    roster = Roster(args.roster) if args.roster else None
+    roster = Roster(args.roster, assignment) if args.roster else None
     if os.name != "posix":
         raise NimatronError("marking a class needs Linux or macOS: on Windows, use WSL")
     from ._isolation import Isolation
@@ -187,7 +187,7 @@ def _write_class_files(
     if len(summary.scores) > 2 and assignment.points and not any(summary.scores):
         warnings.append("Every score is 0. Does the assignment file say what the students were told?")
     if roster:
-        warnings += roster.write(assignment, records, out / "canvas.csv")
+        warnings += roster.write(records, out / "canvas.csv")
     write_report(assignment, records, summary, isolation, warnings, out / "report.html")
     return summary
 

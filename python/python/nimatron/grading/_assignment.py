@@ -136,7 +136,7 @@ def read_assignment(path: Path) -> Assignment:
         digest.update(each.read_bytes())
     return Assignment(
         path=path,
-        title=top.get("title", path.stem),
+        title=top.get("title", "").strip() or path.stem,
         seed=top.get("seed", 0),
         parts=tuple(parts),
         file=file,
@@ -194,7 +194,7 @@ def read_part(table: Table, default_name: str) -> Part:
         raise table.error("opponent", str(error)) from None
     return Part(
         place=table.place(),
-        name=table.get("name", default_name),
+        name=table.get("name", "").strip() or default_name,
         points=round(table.amount("points", 1, 1_000_000, zero=True), 2),
         hidden=table.get("hidden", False),
         partial_credit=table.get("partial_credit", True),

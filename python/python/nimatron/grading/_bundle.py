@@ -21,7 +21,8 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get update
 apt-get install -y {packages}
 python3 -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Choose Ubuntu 22.04 or later as the image")'
-python3 -c 'import tomllib' 2>/dev/null || python3 -m pip install --target lib tomli
+python3 -c 'import tomllib' 2>/dev/null || python3 -c 'import tomli' 2>/dev/null ||
+    python3 -m pip install --target lib tomli
 if [ -f requirements.txt ]; then
     PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -r requirements.txt
 fi
@@ -39,7 +40,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 mkdir -p marks results
 # On a kernel without Landlock, these modes keep a submission from the solver and the results.
-chmod go-rwx source submission marks results
+chmod go-rwx ./*
 status=0
 PYTHONPATH="$PWD/source/lib" python3 -m nimatron grade source/assignment.toml submission \\
     --single --regrade --out marks || status=$?

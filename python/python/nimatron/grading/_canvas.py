@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -29,16 +30,19 @@ def _key(text: str) -> str:
 class Roster:
     """The students of an export (Grades, then Export)."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, assignment: Assignment) -> None:
+        self._assignment = assignment
         self._header, rows = self._read(path)
         self._width = self._header.index("Section") + 1
-        self._possible = next((row for row in rows if "points possible" in row[0].casefold()), None)
+        possible = next((row for row in rows if _key(row[0]) == "pointspossible"), None)
         self._id = self._header.index("ID")
-        self._students = [row for row in rows if row[self._id] and row is not self._possible]
+        self._students = [row for row in rows if row[self._id] and row is not possible]
         if not self._students:
             raise InvalidArgument(f"{path} lists no students")
+        self._heading, self._points, self._warnings = self._column(possible, path)
         self._by_key: dict[str, set[int]] = defaultdict(set)
         for index, row in enumerate(self._students):
+            row[self._id] = row[self._id].removesuffix(".0")  # as some spreadsheets save it
             fields = dict(zip(self._header, row, strict=False))
             last, _, first = fields.get("Student", "").partition(",")
             last, first = fields.get("LastName", last), fields.get("FirstName", first)
@@ -81,9 +85,9 @@ class Roster:
             }
         return self._by_key.get(_key(name), set())
 
-    def write(self, assignment: Assignment, everyone: Iterable[Marks], path: Path) -> list[str]:
+    def write(self, everyone: Iterable[Marks], path: Path) -> list[str]:
         """Write the file to import, and return warnings about whoever is not in it."""
-        heading, points, warnings = self._column(assignment)
+        assignment, points, warnings = self._assignment, self._points, list(self._warnings)
         scores: dict[int, list[tuple[str, float | None]]] = defaultdict(list)
         for marks in everyone:
             if len(found := self._find(marks.name)) == 1:
@@ -92,7 +96,7 @@ class Roster:
                 warnings.append(f"{marks.name} matches {len(found) or 'no'} students of the roster.")
         with replacing(path, "utf-8-sig") as file:
             rows = csv.writer(file)
-            rows.writerow([*map(cell, self._header[: self._width]), cell(heading)])
+            rows.writerow([*map(cell, self._header[: self._width]), cell(self._heading)])
             rows.writerow(["    Points Possible", *[""] * (self._width - 1), number(points)])
             # An empty cell would erase a grade that Canvas already has, so such rows are left out.
             for index, student in enumerate(self._students):
@@ -107,14 +111,24 @@ class Roster:
                         warnings.append(f"{clean(student[0])} has no mark, and is left out.")
         return [f"{path.name}: {warning}" for warning in warnings]
 
-    def _column(self, assignment: Assignment) -> tuple[str, float, list[str]]:
-        """The heading and points of the Canvas assignment with this title, or of a new one."""
-        title, points = clean(assignment.title), assignment.points
-        for place, heading in enumerate(self._header):
-            if place >= self._width and _key(re.sub(r"\(\d+\)$", "", heading)) == _key(title):
-                written = self._possible[place].replace(",", ".") if self._possible else ""
-                theirs = float(written) if re.fullmatch(r"\d+(\.\d{1,2})?", written) else 0
-                if theirs in (0, points):
-                    return heading, points, []
-                return heading, theirs, [f"Scores are scaled to Canvas's {number(theirs)} points."]
+    def _column(self, possible: list[str] | None, path: Path) -> tuple[str, float, list[str]]:
+        """The heading and points of the Canvas assignment with this title, or of a new one, and warnings."""
+        title, points = clean(self._assignment.title), self._assignment.points
+        for place in range(self._width, len(self._header)):
+            heading = unicodedata.normalize("NFKC", self._header[place])
+            if _key(re.sub(r"\(\d+\)$", "", heading)) != _key(title):
+                continue
+            try:
+                theirs = float(possible[place].replace(",", ".")) if possible else math.nan
+            except ValueError:
+                theirs = math.nan
+            if not 0 < theirs < math.inf:
+                raise InvalidArgument(
+                    f"{path} needs a number above 0 for {heading} in the row Points Possible"
+                )
+            return (
+                heading,
+                theirs,
+                [f"Scores are scaled to Canvas's {number(theirs)} points."] * (theirs != points),
+            )
         return title, points, [f"The roster has no column for {title}, so importing creates that assignment."]

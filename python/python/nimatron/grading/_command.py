@@ -11,7 +11,7 @@ from nimatron import InvalidArgument
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the command's arguments to its parser."""
     parser.description = (
-        "Mark coursework against perfect play. Given only an assignment, check and describe it."
+        "Mark coursework against perfect play.\nGiven only an assignment, check and describe it."
     )
     add = parser.add_argument
     add("assignment", nargs="?", type=Path, help="the assignment file (TOML)")

@@ -59,9 +59,10 @@ class Confined(Player):
         return reply
 
     def _break(self, heading: str, reply: Reply) -> None:
-        self._broken = dataclasses.replace(reply, detail=f"{heading}\n{reply.detail}", asked=False)
+        detail = f"{heading}\n{reply.detail}" if reply.asked else reply.detail
+        self._broken = dataclasses.replace(reply, detail=detail, asked=False)
         if all(part.hidden for part in self._assignment.parts):  # no part's feedback will say it
-            self._note(self._broken.detail)
+            self._note(detail)
 
     def _note(self, text: str) -> None:
         # Code that has seen hidden positions could repeat them in an error.

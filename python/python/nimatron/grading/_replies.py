@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -76,12 +77,12 @@ class Patience:
         self._limits_in_a_row = self._exits_in_a_row = 0
 
 
-class Player:
+class Player(ABC):
     """A submission, as the marking sees it."""
 
+    @abstractmethod
     def answer(self, part: Part, position: Position) -> Reply:
         """The reply for one position."""
-        raise NotImplementedError
 
     def answers(self, part: Part, positions: Sequence[Position]) -> list[Reply]:
         """A reply for each position."""

@@ -146,7 +146,7 @@ def _named(found: list[tuple[Path, ...]], skip: set[Path]) -> tuple[list[Submiss
                 copy += 1
                 name = f"{whole} ({copy})"
             taken.add(name.casefold())
-            warnings.append(f"The name {stem} is used twice, so {whole} is marked as {name}.")
+            warnings.append(f"The name {stem} is used twice, so one has its results under {name}.")
         submissions.append(Submission(name, paths, skip))
     return sorted(submissions, key=lambda submission: submission.name.casefold()), warnings
 

@@ -55,15 +55,17 @@ def serve(incoming: int, outgoing: int) -> None:
         with contextlib.suppress(OSError):  # an earlier guest of this submission may have deleted it
             os.chdir(plan["folder"])
         reply: dict[str, Any] = {"value": "ready"}
-        while getpid() == own:  # a fork that returns here must not answer as well
-            for stream in streams:
-                with contextlib.suppress(ValueError, OSError):
-                    stream.flush()
-            replies.write(dumps(reply).encode() + b"\n")
-            replies.flush()
-            line = requests.readline()
-            if not line:
-                break
-            name, arguments = loads(line)
-            reply = handlers[name](*arguments)
-        leave(0)
+        try:
+            while getpid() == own:  # a fork that returns here must not answer as well
+                for stream in streams:
+                    with contextlib.suppress(ValueError, OSError):
+                        stream.flush()
+                replies.write(dumps(reply).encode() + b"\n")
+                replies.flush()
+                line = requests.readline()
+                if not line:
+                    break
+                name, arguments = loads(line)
+                reply = handlers[name](*arguments)
+        finally:
+            leave(0)  # without waiting for the submission's threads, or printing the grader's traceback
