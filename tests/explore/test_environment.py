@@ -7,7 +7,7 @@ import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
 import nimatron
-from tests.explore.helpers import SMALL_GAMES
+from tests.explore.helpers import EXAMPLES, SMALL_GAMES
 
 # An empty table is all zeros and one heap is a single number; api_test remarks on both.
 pytestmark = pytest.mark.filterwarnings(
@@ -20,7 +20,7 @@ def legal(env):
 
 
 @pytest.mark.parametrize("opponent", [None, "perfect"])
-@pytest.mark.parametrize("notation", ["classic", "twenty-one", *SMALL_GAMES])
+@pytest.mark.parametrize("notation", ["classic", "twenty-one", "kayles 40", *EXAMPLES, *SMALL_GAMES])
 def test_the_environment_passes_pettingzoos_api_test(notation, opponent):
     api_test(nimatron.env(notation, opponent), num_cycles=50)
 
@@ -30,7 +30,7 @@ def test_the_environment_passes_pettingzoos_seed_and_render_tests():
     render_test(lambda render_mode: nimatron.env(render_mode=render_mode))
 
 
-@pytest.mark.parametrize("notation", SMALL_GAMES)
+@pytest.mark.parametrize("notation", [*SMALL_GAMES, "nim [] + fibonacci 9 limit 2 + lasker 0 3"])
 def test_the_mask_is_the_legal_moves_and_an_observation_names_one_position(notation):
     env, seen = nimatron.env(notation), {}
     for position in nimatron.to_networkx(notation):

@@ -8,36 +8,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from nimatron._core import Budget, Component, Game, IllegalMove, InvalidArgument, Move, Position
+from nimatron._actions import actions, numbers, survey
+from nimatron._core import Budget, Game, IllegalMove, InvalidArgument, Position
 from nimatron._terminal import board
-from nimatron._walk import too_many, walk
-
-
-def _numbers(component: Component) -> list[int]:
-    limit = [] if component.limit is None else [component.limit]
-    return [*component.heaps, *(int(face == "H") for face in component.coins), *limit]
-
-
-def _order(move: Move) -> Any:
-    takes = [(take.count, take.heap, take.into) for take in move.takes]
-    return move.component, len(takes), takes, move.flips
-
-
-def _survey(start: Position, max_moves: int) -> tuple[tuple[Move, ...], list[int], int]:
-    """The move of each action number, the room that each part needs in an observation, and the top entry."""
-    if [part.ruleset for part in start.components] == ["nim"]:
-        heaps = start.heaps
-        if len(heaps) * max(heaps) > max_moves:
-            raise too_many(max_moves)
-        numbered = (Move(heap, take) for take in range(1, max(heaps) + 1) for heap in range(len(heaps)))
-        return tuple(numbered), [len(heaps)], max(heaps)
-    moves: set[Move] = set()
-    widths, top = [0] * len(start.components), 1
-    for position, options in walk(start, max_moves):
-        moves.update(move for move, _ in options)
-        for index, numbers in enumerate(map(_numbers, position.components)):
-            widths[index], top = max(widths[index], len(numbers)), max([top, *numbers])
-    return tuple(sorted(moves, key=_order)), widths, top
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -67,7 +40,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._start, self._first, self._budget = start, first, budget
         self._players = ("human", opponent or "human")
         self._random = random.Random()
-        self.actions, self._widths, top = _survey(start, max_moves)
+        surveys = [survey(part, max_moves) for part in start.components]
+        self.actions = actions(surveys)
+        self._widths, top = [found.width for found in surveys], max(found.top for found in surveys)
         self._action_of = {move: action for action, move in enumerate(self.actions)}
         self.possible_agents = ["player_0", "player_1"][: self._players.count("human")]
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
@@ -129,7 +104,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         parts = position.components
         if (
             [part.rules for part in parts] != [part.rules for part in self._start.components]
-            or any(len(_numbers(part)) > width for part, width in zip(parts, self._widths, strict=True))
+            or any(len(numbers(part)) > width for part, width in zip(parts, self._widths, strict=True))
             or any(move not in self._action_of for move in position.legal_moves())
         ):
             raise InvalidArgument("That position cannot arise in this environment.")
@@ -137,8 +112,8 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _observe(self, position: Position, to_move: bool) -> dict[str, Any]:
         observation = []
-        for numbers, width in zip(map(_numbers, position.components), self._widths, strict=True):
-            observation += numbers + [0] * (width - len(numbers))
+        for part, width in zip(map(numbers, position.components), self._widths, strict=True):
+            observation += part + [0] * (width - len(part))
         mask = np.zeros(len(self.actions), np.int8)
         if to_move:
             mask[[self._action_of[move] for move in position.legal_moves()]] = 1

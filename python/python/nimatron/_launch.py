@@ -49,8 +49,8 @@ def env(
     bot plays seat 1 and `player_0` is the only agent. `first` is the seat that starts, or "random".
     The winner's reward is 1 and the loser's is -1.
 
-    In Nim an action is `(take - 1) * heaps + heap`, as in OpenSpiel. Any other game is walked once, up
-    to `max_moves` moves, to number its moves. Either way `env.actions[action]` is the move.
+    In Nim an action is `(take - 1) * heaps + heap`, as in OpenSpiel. Any other game numbers the moves
+    that can arise in it, after looking at up to `max_moves`. Either way `env.actions[action]` is the move.
     """
     require("pettingzoo", "pettingzoo")
     from nimatron._environment import Environment

@@ -22,11 +22,14 @@ def walk(start: Position, max_moves: int) -> Iterator[tuple[Position, list[tuple
         position = queue.popleft()
         # A move copies the position, so a wide one counts for more. That bounds memory as well as time.
         cost = 1 + sum(1 + len(part.heaps) + len(part.coins) for part in position.components) // 32
-        options = []
-        for move in position.legal_moves():
-            spent += cost
-            if spent > max_moves:
-                raise too_many(max_moves)
+        moves, options = position.legal_moves(), []
+        try:
+            spent += cost * moves.count()
+        except OverflowError:
+            raise too_many(max_moves) from None
+        if spent > max_moves:
+            raise too_many(max_moves)
+        for move in moves:
             option = position.play(move)
             options.append((move, option))
             if option not in seen:
