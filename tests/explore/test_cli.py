@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -20,6 +21,7 @@ SAVED = {
     "semicolons": b"sep=;\n3;5;7\nmisere nim 1; 1\nkayles;12;\n",
     "tabs": b"3\t5\t7\nmisere nim\t1\t1\nkayles\t12\t\n",
     "quoted cells": b'"3","5","7"\n"misere nim 1,1",,\n"kayles";"12"\n',
+    "pandas": b"nim,3,5,7.0\nmisere nim,1,1.0,\nkayles,12,,\n",
     "comments": b"# homework\nnim 3 5 7  # the usual one\nmisere nim 1 1\nkayles 12\n",
 }
 
@@ -46,7 +48,7 @@ def test_json_gives_the_modules_answer_for_every_ruleset():
         for move, expected in zip(answer["winning_moves"], analysis.winning_moves, strict=True):
             assert [nimatron.Take(**take) for take in move["takes"]] == list(expected.takes)
             assert tuple(move["flips"]) == expected.flips
-            assert position.parse_move(move["text"]) == expected
+            assert position.parse_move(move["description"]) == expected
 
 
 @pytest.mark.parametrize("form", SAVED)
@@ -75,6 +77,13 @@ def test_a_bad_line_is_reported_by_number_and_the_rest_are_answered():
     assert done.returncode == 2
 
 
+def test_a_row_with_a_gap_or_an_error_in_a_cell_is_not_read_as_a_shorter_row():
+    rows = ["3,#N/A,7", "#DIV/0!,5,7", ",5,7", "3,,7", '"3","","7"', "1.000", "7.05"]
+    assert ["error" in answer for answer in records(command("analyse", "--json", stdin="\n".join(rows)))] == [
+        True
+    ] * len(rows)
+
+
 def test_a_line_past_the_limit_is_refused_and_the_next_keeps_its_number():
     done = command("analyse", "--json", stdin="1 " * 16_000_001 + "\nnim 2\n")
     too_long, following = records(done)
@@ -88,6 +97,7 @@ def test_a_line_past_the_limit_is_refused_and_the_next_keeps_its_number():
         ("analyse nim -3", "", "-3"),
         ("analyse kales 5", "", "kayles"),
         ("analyse --file absent.txt", "", "cannot read absent.txt"),
+        ("analyse absent.csv", "", "cannot read absent.csv"),
         ("analyse --file .", "", "cannot read"),
         ("analyse 3 --file -", "", "not both"),
         ("analyse", "\n\n", "no positions"),
@@ -127,6 +137,10 @@ def test_a_sequence_is_written_whole_as_json_and_as_csv():
 def test_a_seeded_match_is_the_modules_match():
     (answer,) = records(command("match", "nim", 3, 5, 7, "hard", "easy", "-n", 500, "--seed", 7, "--json"))
     assert tuple(answer["wins"]) == nimatron.match("standard", "hard", "easy", games=500, seed=7).wins
+
+
+def test_closed_streams_are_no_error():
+    assert command("play", preexec_fn=lambda: os.closerange(0, 2)).returncode == 0
 
 
 def test_a_reader_that_stops_early_causes_no_complaint():

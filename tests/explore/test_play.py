@@ -81,7 +81,7 @@ def test_every_shape_of_move_can_be_typed(notation):
     game = nimatron.Game(notation, ("random", "random"), seed=1)
     typed = [judgement.position.describe(judgement.move) for judgement in game.review().judgements]
     (played,) = json.loads(play(f"{notation} -o human --first me --json", *typed).stdout)["rounds"]
-    assert ([move["text"] for move in played["moves"]], played["winner"]) == (typed, game.winner)
+    assert ([move["description"] for move in played["moves"]], played["winner"]) == (typed, game.winner)
 
 
 def test_a_huge_position_fits_the_screen():

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         raise InvalidArgument("give a position or --file, not both")
     if args.file is not None:
         return _analyse_file(args.file, args)
-    if not text and (sys.stdin is None or sys.stdin.isatty()):
+    if not text and sys.stdin.isatty():
         raise InvalidArgument(
             "give a position, as in `nimatron analyse 3 5 7`, or a file of them with --file"
         )
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         print(_answer(text, args))
     except InvalidPosition:
-        if not os.path.exists(text):
+        if not os.path.exists(text) and not text.lower().endswith((".txt", ".csv", ".tsv")):
             raise
         return _analyse_file(text, args)
     return 0

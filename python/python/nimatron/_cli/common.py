@@ -104,5 +104,5 @@ def move_json(position: Position, move: Move) -> dict[str, Any]:
         "component": move.component,
         "takes": [{"heap": take.heap, "count": take.count, "into": take.into} for take in move.takes],
         "flips": move.flips,
-        "text": position.describe(move),
+        "description": position.describe(move),
     }

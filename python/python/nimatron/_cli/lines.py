@@ -10,6 +10,11 @@ from nimatron._core import InvalidPosition
 
 LONGEST_LINE = 32_000_000
 
+# A spreadsheet's #N/A or #REF! is not a comment: dropping it would leave another position.
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
+# pandas writes 7 as 7.0 in a column that has gaps.
+NEEDLESS_POINT = re.compile(r"(?<=\d)\.0(?=[\s,;]|$)")
+
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -27,9 +32,9 @@ def numbered_lines(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:
     text = io.TextIOWrapper(stream, encoding, errors="replace" if wide else "surrogateescape")
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
         if len(line.rstrip("\n")) > LONGEST_LINE:
+            yield number, line
             while (rest := text.readline(LONGEST_LINE)) and not rest.endswith("\n"):
                 pass
-            yield number, line
         elif cleaned := _clean(line):
             yield number, cleaned
 
@@ -45,7 +50,8 @@ def _clean(line: str) -> str:
         # Not UTF-8, so most likely "misère" as Windows saves it.
         line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
     # Joined files have byte order marks in the middle, and DOS ended a file with Ctrl-Z.
-    line = line.replace("\ufeff", "").replace("\x1a", "").partition("#")[0].strip()
+    line = line.replace("\ufeff", "").replace("\x1a", "")
+    line = COMMENT.split(line, maxsplit=1)[0].strip()
     if re.fullmatch("sep=.?", line):
         return ""
     if '"' in line:
@@ -53,7 +59,7 @@ def _clean(line: str) -> str:
     # A game's name may have a cell of its own.
     line = re.sub(r"(?<=[^\W\d_]|\))[,;]", " ", line)
     # A spreadsheet pads short rows with empty cells.
-    return line.strip(",; \t\xa0")
+    return NEEDLESS_POINT.sub("", line).rstrip(",; \t\xa0")
 
 
 def _unquote(line: str) -> str:
@@ -63,6 +69,8 @@ def _unquote(line: str) -> str:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
         except csv.Error:
             continue
-        if not any('"' in cell for cell in cells):
+        while cells and not cells[-1]:
+            cells.pop()
+        if all(cell and '"' not in cell for cell in cells):
             return " ".join(cells)
     return line
