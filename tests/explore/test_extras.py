@@ -11,6 +11,14 @@ def test_the_package_offers_all_of_the_compiled_module_and_lists_what_it_loads_l
     assert compiled <= set(nimatron.__all__) <= set(dir(nimatron))
 
 
+def test_generated_grpc_stubs_import_beside_the_package(tmp_path, monkeypatch):
+    (tmp_path / "nimatron/v1").mkdir(parents=True)
+    (tmp_path / "nimatron/v1/game_pb2.py").write_text("NAME = 'stub'")
+    monkeypatch.chdir(tmp_path)
+    source = "import nimatron; from nimatron.v1 import game_pb2; print(game_pb2.NAME, nimatron.nim(3))"
+    assert python(source) == "stub nim 3\n"
+
+
 def test_importing_drawing_and_the_command_load_no_optional_package():
     loaded = python(
         "import sys, nimatron, nimatron._cli\n"

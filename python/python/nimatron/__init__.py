@@ -5,6 +5,9 @@
 True
 """
 
+import os as _os
+import sys as _sys
+
 from nimatron._core import (
     BOTS,
     PRESETS,
@@ -59,6 +62,13 @@ from nimatron._core import (
     turtles,
     wythoff,
 )
+
+# protoc writes a gRPC client's stubs to nimatron/v1/, which this package would otherwise hide.
+__path__ += [
+    _os.path.abspath(_os.path.join(entry, "nimatron"))
+    for entry in _sys.path
+    if _os.path.isdir(_os.path.join(entry, "nimatron", "v1"))
+]
 
 # The parts written in Python load on first use: `typing` and `dataclasses` alone would take several
 # times as long to import as the engine.
