@@ -32,7 +32,7 @@ def test_a_million_values_make_a_small_figure_that_zooms_to_single_heaps(ax):
     kayles = nimatron.sequence("kayles", 1_000_000)
     nimatron.plot_sequence(kayles, ax=ax)
     (image,) = ax.images
-    inked = image.get_array()[..., 3] > 0
+    inked = image.get_array()[1::3, :, 3] > 0
     assert set(np.flatnonzero(inked.any(axis=1))) == set(kayles.values[:100])
     assert set(np.flatnonzero(inked[:, -1])) == set(kayles.values[-12:])
     saved = io.BytesIO()
@@ -42,6 +42,13 @@ def test_a_million_values_make_a_small_figure_that_zooms_to_single_heaps(ax):
     ax.set_xlim(500_000, 500_020)
     assert not ax.images
     assert ax.lines[-1].get_ydata().tolist() == kayles.values[500_000:500_021]
+
+
+@pytest.mark.parametrize("upto", [100, 100_000])
+def test_autoscaling_a_plot_shows_the_whole_sequence(ax, upto):
+    nimatron.plot_sequence(nimatron.sequence("kayles", upto), ax=ax).autoscale()
+    low, high = ax.get_xlim()
+    assert low < 0 < upto < high
 
 
 def test_a_sequence_of_one_heap_can_be_plotted(ax):
@@ -90,7 +97,9 @@ def test_a_graph_can_be_saved_as_graphml():
     assert saved.nodes["nim 1 1"] == {"is_win": False, "grundy": 0}
 
 
-@pytest.mark.parametrize("heaps", [[10**18], [1] * 10_000])
-def test_a_large_game_is_refused_as_a_graph(heaps):
+@pytest.mark.parametrize(
+    "notation", [f"nim {10**18}", "nim" + " 1" * 10_000, "moore(99)" + " 9" * 99], ids=len
+)
+def test_a_large_game_is_refused_as_a_graph(notation):
     with pytest.raises(nimatron.BudgetExceeded, match="max_moves"):
-        nimatron.to_networkx(nimatron.nim(heaps), max_moves=10_000)
+        nimatron.to_networkx(notation)

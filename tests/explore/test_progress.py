@@ -32,3 +32,11 @@ def test_long_work_in_a_terminal_shows_a_bar_and_obeys_an_interrupt(words):
     child.sendintr()
     assert "Traceback" not in child.read()
     assert child.wait() == 130
+
+
+def test_measuring_reports_its_progress_as_the_engine_does(capsys):
+    calls = []
+    nimatron.measure("perfect", "nim 2", progress=lambda *call: calls.append(call))
+    assert calls == [(1, 3), (2, 3), (3, 3)]
+    nimatron.measure(slow, "nim 8", progress=True)
+    assert " of 9" in capsys.readouterr().err

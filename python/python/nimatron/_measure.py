@@ -9,6 +9,7 @@ from typing import Any
 
 from nimatron._core import Bot, Budget, IllegalMove, InvalidArgument, Move, Position
 from nimatron._layout import clip, plural
+from nimatron._progress import Report, reporting
 from nimatron._walk import MAX_MOVES, walk
 
 MISTAKES_SHOWN = 10
@@ -80,6 +81,7 @@ def measure(
     *,
     max_moves: int = MAX_MOVES,
     budget: Budget | None = None,
+    progress: Report | bool | None = None,
 ) -> Measurement:
     """Ask a policy for its move in every won position, and report those where it does not keep the win.
 
@@ -93,19 +95,25 @@ def measure(
     choose = partial(policy.choose, budget=budget) if isinstance(policy, Bot) else policy
     if isinstance(positions, Position | str):
         positions = [position for position, _ in walk(Position(positions), max_moves)]
+    listed = [Position(position) for position in positions]
     won, mistakes = 0, []
-    for position in map(Position, positions):
-        if position.is_over() or not position.is_win(budget=budget):
-            continue
-        won += 1
-        answer: Any = choose(position)
-        try:
-            judgement = position.judge(answer, budget=budget)
-        except (IllegalMove, TypeError) as error:
-            mistakes.append(Mistake(position, None, position.best_move(budget=budget), str(error)))
-        else:
-            if judgement.quality == "blunder":
-                mistakes.append(Mistake(position, judgement.move, judgement.better_move))
+    with reporting("measure", progress) as report:
+        for done, position in enumerate(listed, 1):
+            if not position.is_over() and position.is_win(budget=budget):
+                won += 1
+                if mistake := _mistake(position, choose(position), budget):
+                    mistakes.append(mistake)
+            report(done, len(listed))
     if not won:
         raise InvalidArgument("There is nothing to measure: none of these positions has a winning move.")
     return Measurement(won, tuple(mistakes))
+
+
+def _mistake(position: Position, answer: Any, budget: Budget | None) -> Mistake | None:
+    try:
+        judgement = position.judge(answer, budget=budget)
+    except (IllegalMove, TypeError) as error:
+        return Mistake(position, None, position.best_move(budget=budget), str(error))
+    return (
+        Mistake(position, judgement.move, judgement.better_move) if judgement.quality == "blunder" else None
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nimatron._core import Budget, InvalidArgument, Position, Sequence
 from nimatron._extras import require
 from nimatron._layout import clip
+from nimatron._progress import Report, reporting
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 BLUE = "#3b86c4"
 ORANGE = "#e8702a"
 MOST_DOTS = 5_000
-COLUMNS, ROWS = 600, 256
+COLUMNS, ROWS = 400, 200
 MOST_CELLS = 4_000_000
 
 
@@ -64,6 +65,8 @@ def plot_sequence(sequence: Sequence, *, ax: Axes | None = None) -> Axes:
         low, high = sorted(ax.get_xlim())
         first = max(0, math.ceil(low))
         shown = values[first : max(first, math.floor(high) + 1)]
+        # With autoscaling on, drawing would change the limits and so call this again.
+        ax.set_autoscale_on(False)
         while drawn:
             drawn.pop().remove()
         if len(shown) > MOST_DOTS:
@@ -91,14 +94,23 @@ def _density(ax: Axes, values: Any, first: int, top: int) -> Any:
     counts = np.stack(
         [np.bincount(column.astype(np.intp) // band, minlength=rows) for column in columns], axis=1
     )
+    if rows <= ROWS // 3:
+        # Blank space above and below each value keeps its neighbours from merging into a block.
+        counts = np.kron(counts, [[0], [1], [0]])
     pixels = np.empty((*counts.shape, 4))
     pixels[..., :3] = to_rgb(BLUE)
-    pixels[..., 3] = np.where(counts > 0, 0.35 + 0.65 * np.log1p(counts) / np.log1p(counts.max()), 0)
+    pixels[..., 3] = np.where(counts > 0, 0.5 + 0.5 * np.log1p(counts) / np.log1p(counts.max()), 0)
     extent = (first - 0.5, first + len(values) - 0.5, -0.5, rows * band - 0.5)
     return ax.imshow(pixels, extent=extent, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
 
 
-def plot_outcomes(position: Position | str, *, ax: Axes | None = None, budget: Budget | None = None) -> Axes:
+def plot_outcomes(
+    position: Position | str,
+    *,
+    ax: Axes | None = None,
+    budget: Budget | None = None,
+    progress: Report | bool | None = None,
+) -> Axes:
     """Map the won and lost positions of two heaps, up to those given. Needs the extra `plot`.
 
     `plot_outcomes("wythoff 40 40")` has a cell for every pair of heaps from 0 to 40.
@@ -114,11 +126,13 @@ def plot_outcomes(position: Position | str, *, ax: Axes | None = None, budget: B
     width, height = (heap + 1 for heap in corner.heaps)
     if width * height > MOST_CELLS:
         raise InvalidArgument(f"A map has at most {MOST_CELLS:,} cells, and this one has {width * height:,}.")
-    lost = np.array(
-        [[not corner.with_heaps((a, b)).is_win(budget=budget) for a in range(width)] for b in range(height)]
-    )
+    lost = np.empty((height, width), bool)
+    with reporting("outcomes", progress) as report:
+        for b in range(height):
+            lost[b] = [not corner.with_heaps((a, b)).is_win(budget=budget) for a in range(width)]
+            report((b + 1) * width, lost.size)
     ax = _axes(ax, (5.2, 5.2))
-    colours = [to_rgba(BLUE, 0.16), to_rgba(ORANGE)]
+    colours = [to_rgba(BLUE, 0.24), to_rgba(ORANGE)]
     aspect: Any = "equal" if max(width, height) <= 3 * min(width, height) else "auto"
     ax.imshow(
         lost,

@@ -4,10 +4,15 @@ import shutil
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
+SECONDS_BEFORE_SHOWING = 0.5
 SECONDS_BETWEEN_DRAWS = 0.1
+
+Report = Callable[[int, int], object]
 
 
 class Bar(ABC):
@@ -71,3 +76,23 @@ def bar(label: str, forced: bool) -> Bar | None:
     if sys.stderr is not None and (forced or sys.stderr.isatty()):
         return TerminalBar(label)
     return None
+
+
+@contextmanager
+def reporting(label: str, progress: Report | bool | None) -> Iterator[Report]:
+    """For work written in Python: what to call with (done, total), given the caller's `progress`."""
+    if callable(progress):
+        yield progress
+        return
+    shown = None if progress is False else bar(label, progress is True)
+    due = time.monotonic() + SECONDS_BEFORE_SHOWING
+
+    def report(done: int, total: int) -> None:
+        if shown is not None and time.monotonic() >= due:
+            shown.update(done, total)
+
+    try:
+        yield report
+    finally:
+        if shown is not None:
+            shown.close()

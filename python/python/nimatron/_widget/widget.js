@@ -22,7 +22,7 @@ const FRAME = `
   <div class="nim-note" role="status"></div>
   <div class="nim-review"></div>`;
 
-const HOW_TO_PLAY = `Click to pick, then play with the green button.
+const HOW_TO_PLAY = `Click to pick a move, then press the button below to play it.
 By keyboard: arrows move, Space picks, Enter plays, Esc clears.`;
 
 const SHORTCUTS = { h: "hint", u: "undo", n: "new", escape: "clear" };
