@@ -75,7 +75,7 @@ pub fn ones(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A set of values that lie close together, laid out for byte shuffles.
+/// A set of values that lie close together.
 ///
 /// Each value has one of 256 slots, in order. Values further away saturate to the two end slots,
 /// which stay empty.
@@ -83,7 +83,9 @@ pub fn ones(mut set: u64) -> impl Iterator<Item = usize> {
 pub struct Window {
     /// The value of slot 0.
     origin: u16,
-    /// Slot `128 h + 16 j + i` is bit `j` of byte `16 h + i`.
+    /// Which slots are empty.
+    empty: [bool; 256],
+    /// The rest, for shuffles: slot `128 h + 16 j + i` is bit `j` of byte `16 h + i`.
     rows: [u8; 32],
 }
 
@@ -92,27 +94,28 @@ impl Window {
 
     /// The values `base + i` for which `seen[i]` is false, of at most `WIDTH`.
     pub fn missing(base: u16, seen: &[bool]) -> Self {
-        let mut slots = [true; 256];
-        slots[1..=Self::WIDTH][..seen.len()].copy_from_slice(seen);
+        let mut empty = [true; 256];
+        empty[1..=Self::WIDTH][..seen.len()].copy_from_slice(seen);
         let mut rows = [0; 32];
-        for (rows, slots) in rows.chunks_exact_mut(16).zip(slots.chunks_exact(128)) {
+        for (rows, slots) in rows.chunks_exact_mut(16).zip(empty.chunks_exact(128)) {
             for slots in slots.rchunks_exact(16) {
                 for (row, &seen) in rows.iter_mut().zip(slots) {
                     *row = (*row << 1) | u8::from(!seen);
                 }
             }
         }
-        Self { origin: base.wrapping_sub(1), rows }
+        Self { origin: base.wrapping_sub(1), empty, rows }
     }
 
-    fn place(&self, value: u16) -> (usize, u8) {
-        let slot = usize::from(value.wrapping_sub(self.origin).min(255));
-        (slot / 128 * 16 + slot % 16, 1 << (slot / 16 % 8))
+    #[inline(always)]
+    fn slot(&self, value: u16) -> u8 {
+        value.wrapping_sub(self.origin).min(255) as u8
     }
 
     pub fn remove(&mut self, value: u16) {
-        let (row, bit) = self.place(value);
-        self.rows[row] &= !bit;
+        let slot = usize::from(self.slot(value));
+        self.empty[slot] = true;
+        self.rows[slot / 128 * 16 + slot % 16] &= !(1 << (slot / 16 % 8));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -120,8 +123,7 @@ impl Window {
     }
 
     fn contains(&self, value: u16) -> bool {
-        let (row, bit) = self.place(value);
-        self.rows[row] & bit != 0
+        !self.empty[usize::from(self.slot(value))]
     }
 }
 

@@ -24,18 +24,28 @@ pub fn spread(codes: &[u8], start: usize, taps: &Taps, word: u8, quarters: usize
 }
 
 pub fn sieve(left: &[u16], right: &[u16], window: &Window) -> Option<Hits> {
-    search(left, right, |value| window.contains(value))
+    let any = |left: &Group, right: &Group| {
+        let slots: [u8; GROUP] = from_fn(|i| window.slot(left[i] ^ right[i]));
+        !slots.iter().fold(true, |none, &slot| none & window.empty[usize::from(slot)])
+    };
+    search(left, right, any, |option| window.contains(option))
 }
 
 pub fn find(left: &[u16], right: &[u16], value: u16) -> Option<Hits> {
-    search(left, right, |option| option == value)
+    let any =
+        |left: &Group, right: &Group| (0..GROUP).fold(false, |any, i| any | (left[i] ^ right[i] == value));
+    search(left, right, any, |option| option == value)
 }
 
-fn search(left: &[u16], right: &[u16], test: impl Fn(u16) -> bool) -> Option<Hits> {
-    let group = |left: &[u16; GROUP], right: &[u16; GROUP]| {
-        // Most groups have no match, and that is quicker to see than which match.
-        let any = (0..GROUP).fold(false, |any, i| any | test(left[i] ^ right[i]));
-        if any { matching(left, right, &test) } else { 0 }
-    };
+type Group = [u16; GROUP];
+
+/// Most groups have no match, and whether `any` has is quicker to see than which pass the `test`.
+fn search(
+    left: &[u16],
+    right: &[u16],
+    any: impl Fn(&Group, &Group) -> bool,
+    test: impl Fn(u16) -> bool,
+) -> Option<Hits> {
+    let group = |left: &Group, right: &Group| if any(left, right) { matching(left, right, &test) } else { 0 };
     last_hits(left, right, group, &test)
 }
