@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -11,11 +12,12 @@ from dataclasses import dataclass
 from nimatron import Bot, BudgetExceeded, InvalidArgument, Move, Position
 
 from ._assignment import Part
-from ._judge import MOST_MOVES, grundy, is_win, winning_moves
+from ._judge import grundy, is_win, winning_moves
 from ._positions import draw
 
 _LONGEST_GAME = 2000
 _TRIAL_GAMES = 200
+_TRIAL_MOVES = 50
 
 
 @dataclass(frozen=True)
@@ -91,15 +93,29 @@ def _guess_at_games(part: Part, starts: list[Position], rng: random.Random) -> f
     return max(share(at_random.choose), share(lambda position: next(iter(position.legal_moves()))))
 
 
+def _move_count(position: Position) -> float:
+    try:
+        return position.legal_moves().count()
+    except OverflowError:
+        return math.inf
+
+
+def _sampled_share(position: Position) -> float:
+    """The share of random moves that win, where the winning ones are too many to list."""
+    bot = Bot("random", seed=0)
+    moves = [bot.choose(position) for _ in range(_TRIAL_MOVES)]
+    return sum(move is not None and not position.play(move).is_win() for move in moves) / _TRIAL_MOVES
+
+
 def _guess(part: Part, positions: list[Position]) -> float:
     convention, constant = part.convention, Counter[Hashable]()
     if part.ask == "move":
         positions = [position for position in positions if is_win(position)]
         at_random = 0.0
         for position in positions:
-            moves = winning_moves(position)[0]
+            moves, more = winning_moves(position)
             constant.update({repr(convention.write_move(position, move)) for move in moves})
-            at_random += len(moves) / sum(1 for _ in itertools.islice(position.legal_moves(), MOST_MOVES))
+            at_random += _sampled_share(position) if more else len(moves) / _move_count(position)
         return max(at_random, *constant.values()) / len(positions) if positions else 1
     for position in positions:
         if part.ask == "winning-moves":
