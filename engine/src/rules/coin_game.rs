@@ -24,14 +24,21 @@ pub(super) trait CoinGame: Copy + Send + Sync + 'static {
     /// Every move of a head whose other coins are worth `target` together.
     fn moves_to(head: usize, target: u64, sink: Sink) -> Flow;
 
-    /// The solution of misère play, where there is one.
-    const MISERE: Option<MisereRule> = None;
-}
+    /// Whether the row is in the misère endgame, where it is lost at value 1 and not at 0.
+    ///
+    /// Such a row is worth 0 or 1, and unless it is all tails it can move to one worth the other. Any
+    /// other row that can move to one of them can move to one of each value.
+    fn is_endgame(state: &[u64]) -> bool;
 
-pub(super) struct MisereRule {
-    pub is_win: fn(&[u64]) -> bool,
-    pub winning_moves: fn(&[u64], Sink) -> Flow,
-    pub theory: fn(&[u64]) -> String,
+    /// Every winning move in misère play: to value 1 in the endgame, or to value 0 outside it.
+    fn misere_moves(state: &[u64], sink: Sink) -> Flow;
+
+    /// The misère rule in words, applied to this row.
+    fn misere_theory(state: &[u64]) -> String;
+
+    fn row_value(state: &[u64]) -> u64 {
+        heads(state).fold(0, |sum, head| sum ^ Self::value(head))
+    }
 }
 
 pub(super) fn heads(state: &[u64]) -> impl DoubleEndedIterator<Item = usize> + '_ {
@@ -43,10 +50,6 @@ pub(super) struct Coins<G>(pub G);
 impl<G: CoinGame> Coins<G> {
     fn counts(state: &[u64]) -> impl Iterator<Item = u128> {
         state.iter().enumerate().map(|(coin, &side)| if side == 1 { G::move_count(coin) } else { 0 })
-    }
-
-    fn rule(ending: Ending) -> Option<MisereRule> {
-        G::MISERE.filter(|_| ending == Ending::Misere)
     }
 }
 
@@ -98,15 +101,15 @@ impl<G: CoinGame> Logic for Coins<G> {
     }
 
     fn is_win(&self, state: &[u64], ending: Ending) -> Option<bool> {
-        Self::rule(ending).map(|rule| (rule.is_win)(state))
+        (ending == Ending::Misere).then(|| G::row_value(state) != u64::from(G::is_endgame(state)))
     }
 
-    fn winning_moves(&self, state: &[u64], ending: Ending, sink: Sink) -> Flow {
-        Self::rule(ending).map_or(Ok(()), |rule| (rule.winning_moves)(state, sink))
+    fn winning_moves(&self, state: &[u64], _: Ending, sink: Sink) -> Flow {
+        G::misere_moves(state, sink)
     }
 
     fn theory(&self, state: &[u64], ending: Ending) -> Option<String> {
-        Some(Self::rule(ending).map_or_else(|| G::THEORY.into(), |rule| (rule.theory)(state)))
+        Some(if ending == Ending::Misere { G::misere_theory(state) } else { G::THEORY.into() })
     }
 
     fn ends_empty(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Mock Turtles: turn a head to tails, and up to two coins to its left.
 //!
 //! The head at index n is worth 2n or 2n+1, whichever has an odd number of ones in binary. So one
-//! coin is worth such an odious number, and two coins together never are.
+//! coin is worth such an odious number, and two coins together never are. Every row worth 0 that
+//! has a head can move to one worth 1, so in misère play a row is lost when it is worth 1.
 
-use super::coin_game::{CoinGame, Coins};
+use super::coin_game::{CoinGame, Coins, heads};
 use super::{Build, Flow, Layout, Ruleset, Sink};
 use crate::Move;
 
@@ -63,5 +64,22 @@ impl CoinGame for MockTurtles {
             second = (second + 1) | top;
         }
         Ok(())
+    }
+
+    fn is_endgame(state: &[u64]) -> bool {
+        Self::row_value(state) <= 1
+    }
+
+    fn misere_moves(state: &[u64], sink: Sink) -> Flow {
+        let change = Self::row_value(state) ^ 1;
+        heads(state).try_for_each(|head| Self::moves_to(head, Self::value(head) ^ change, sink))
+    }
+
+    fn misere_theory(state: &[u64]) -> String {
+        format!(
+            "{} In misère play a row is lost when their nim-sum is 1, and here it is {}.",
+            Self::THEORY,
+            Self::row_value(state)
+        )
     }
 }

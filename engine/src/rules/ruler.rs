@@ -1,9 +1,10 @@
 //! Ruler: turn over a run of adjacent coins whose rightmost is a head.
 //!
 //! A head at place n is worth the largest power of two that divides n. The first n coins together
-//! are worth the Gray code of n, so one run at most has any given value.
+//! are worth the Gray code of n, so one run at most has any given value. Only heads at even
+//! places are worth more than 1, and the misère Nim rule holds on the values.
 
-use super::coin_game::{CoinGame, Coins};
+use super::coin_game::{CoinGame, Coins, heads};
 use super::{Build, Flow, Layout, Ruleset, Sink};
 use crate::Move;
 
@@ -45,9 +46,51 @@ impl CoinGame for Ruler {
     }
 
     fn moves_to(head: usize, target: u64, sink: Sink) -> Flow {
-        let coins = head as u64;
-        let untouched = coins ^ (coins >> 1) ^ target;
-        let start = [1, 2, 4, 8, 16, 32].iter().fold(untouched, |code, shift| code ^ (code >> shift));
-        if start <= coins { sink(Move::flip(start as usize..=head)) } else { Ok(()) }
+        run_start(head, target).map_or(Ok(()), |start| sink(Move::flip(start..=head)))
     }
+
+    fn is_endgame(state: &[u64]) -> bool {
+        large_heads(state).next().is_none()
+    }
+
+    fn misere_moves(state: &[u64], sink: Sink) -> Flow {
+        let large: Vec<usize> = large_heads(state).collect();
+        // A run reaches the endgame if the even places in it are just those that show heads.
+        let reaches_endgame = |start: usize, head: usize| {
+            let covers = |coin: &usize| (start..=head).contains(coin);
+            head.div_ceil(2) - start / 2 == large.len()
+                && large.first().into_iter().chain(large.last()).all(covers)
+        };
+        let sum = Self::row_value(state);
+        for (head, left) in heads(state).flat_map(|head| [(head, 0), (head, 1)]) {
+            if let Some(start) = run_start(head, Self::value(head) ^ sum ^ left)
+                && reaches_endgame(start, head) == (left == 1)
+            {
+                sink(Move::flip(start..=head))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn misere_theory(state: &[u64]) -> String {
+        format!(
+            "{} In misère play a row is lost when their nim-sum is 0, or if no head is at an even place, \
+             when it is 1. Here {} head is at an even place, and the nim-sum is {}.",
+            Self::THEORY,
+            if Self::is_endgame(state) { "no" } else { "a" },
+            Self::row_value(state)
+        )
+    }
+}
+
+/// Where the run starts that ends at `head` and whose other coins are worth `target`.
+fn run_start(head: usize, target: u64) -> Option<usize> {
+    let coins = head as u64;
+    let untouched = coins ^ (coins >> 1) ^ target;
+    let start = [1, 2, 4, 8, 16, 32].iter().fold(untouched, |code, shift| code ^ (code >> shift));
+    (start <= coins).then_some(start as usize)
+}
+
+fn large_heads(state: &[u64]) -> impl Iterator<Item = usize> {
+    heads(state).filter(|head| head % 2 == 1)
 }

@@ -1,7 +1,8 @@
 //! Staircase Nim: move any number of objects one step down; from the lowest step they leave.
 //!
 //! Normal play is Nim on the first, third, fifth… steps. Objects moved onto one of them can be moved
-//! straight on, so such a move raises a Nim heap only for a turn.
+//! straight on, so such a move raises a Nim heap only for a turn. Moving one object always changes
+//! one of those heaps by 1, so the misère Nim rule holds on them too.
 
 use super::logic::{check_plain_take, locate, only_take};
 use super::{Build, Flow, Layout, Logic, Moves, Rng, Ruleset, Sink, State, Tables};
@@ -72,6 +73,10 @@ impl Logic for Staircase {
         } else {
             Ok(())
         }
+    }
+
+    fn is_tame(&self) -> bool {
+        true
     }
 
     fn theory(&self, _: &[u64], _: Ending) -> Option<String> {

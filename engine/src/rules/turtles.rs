@@ -4,7 +4,7 @@
 //! heaps vanish here. Ignore coin 1 and pair the rest (2,3), (4,5)…: if no head lacks its partner,
 //! the row is lost when the XOR of the heads' places is 1, and otherwise when it is 0.
 
-use super::coin_game::{CoinGame, Coins, MisereRule, heads};
+use super::coin_game::{CoinGame, Coins, heads};
 use super::{Build, Flow, Layout, Ruleset, Sink};
 use crate::Move;
 
@@ -22,7 +22,6 @@ struct Turtles;
 
 impl CoinGame for Turtles {
     const THEORY: &'static str = "In Turning Turtles a head at place n is worth a Nim heap of n.";
-    const MISERE: Option<MisereRule> = Some(MisereRule { is_win, winning_moves, theory });
 
     fn move_count(head: usize) -> u128 {
         head as u128 + 1
@@ -46,10 +45,45 @@ impl CoinGame for Turtles {
     fn moves_to(head: usize, target: u64, sink: Sink) -> Flow {
         if target <= head as u64 { sink(Self::nth_move(head, target.into())) } else { Ok(()) }
     }
-}
 
-fn nim_sum(state: &[u64]) -> u64 {
-    heads(state).fold(0, |sum, head| sum ^ Turtles::value(head))
+    fn is_endgame(state: &[u64]) -> bool {
+        odd_pairs(state).next().is_none()
+    }
+
+    fn misere_moves(state: &[u64], sink: Sink) -> Flow {
+        // A move mends at most two pairs, so a third is as good as any number.
+        let odd: Vec<usize> = odd_pairs(state).take(3).collect();
+        let leaves_paired = |mv: &Move| {
+            let mut changed: Vec<usize> =
+                mv.flips().iter().map(|&coin| pair(coin)).filter(|&p| p > 0).collect();
+            if matches!(changed[..], [a, b] if a == b) {
+                changed.clear();
+            }
+            changed == odd
+        };
+        let sum = Self::row_value(state);
+        for head in heads(state) {
+            for left in [0, 1] {
+                Self::moves_to(head, Self::value(head) ^ sum ^ left, &mut |mv| {
+                    if leaves_paired(&mv) == (left == 1) { sink(mv) } else { Ok(()) }
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn misere_theory(state: &[u64]) -> String {
+        let pairing = match odd_pairs(state).next() {
+            None => "every head has its partner".into(),
+            Some(pair) => format!("the pair ({}, {}) has a lone head", 2 * pair, 2 * pair + 1),
+        };
+        format!(
+            "This is not misère Nim. Ignore coin 1 and pair the others: (2, 3), (4, 5) and so on. If no \
+         head lacks its partner, the row is lost when the nim-sum of the heads' places is 1, and \
+         otherwise when it is 0. Here {pairing}, and the nim-sum is {}.",
+            Self::row_value(state)
+        )
+    }
 }
 
 /// The pair that a coin belongs to. Coin 1 is alone in pair 0.
@@ -61,42 +95,4 @@ fn pair(coin: usize) -> usize {
 fn odd_pairs(state: &[u64]) -> impl Iterator<Item = usize> {
     let pairs = state.get(1..).unwrap_or_default().chunks(2).zip(1..);
     pairs.filter(|(coins, _)| coins.iter().sum::<u64>() == 1).map(|(_, pair)| pair)
-}
-
-fn is_win(state: &[u64]) -> bool {
-    nim_sum(state) != u64::from(odd_pairs(state).next().is_none())
-}
-
-fn winning_moves(state: &[u64], sink: Sink) -> Flow {
-    // A move mends at most two pairs, so a third is as good as any number.
-    let odd: Vec<usize> = odd_pairs(state).take(3).collect();
-    let leaves_paired = |mv: &Move| {
-        let mut changed: Vec<usize> = mv.flips().iter().map(|&coin| pair(coin)).filter(|&p| p > 0).collect();
-        if matches!(changed[..], [a, b] if a == b) {
-            changed.clear();
-        }
-        changed == odd
-    };
-    let sum = nim_sum(state);
-    for head in heads(state) {
-        for left in [0, 1] {
-            Turtles::moves_to(head, Turtles::value(head) ^ sum ^ left, &mut |mv| {
-                if leaves_paired(&mv) == (left == 1) { sink(mv) } else { Ok(()) }
-            })?;
-        }
-    }
-    Ok(())
-}
-
-fn theory(state: &[u64]) -> String {
-    let pairing = match odd_pairs(state).next() {
-        None => "every head has its partner".into(),
-        Some(pair) => format!("the pair ({}, {}) has a lone head", 2 * pair, 2 * pair + 1),
-    };
-    format!(
-        "This is not misère Nim. Ignore coin 1 and pair the others: (2, 3), (4, 5) and so on. If no \
-         head lacks its partner, the row is lost when the nim-sum of the heads' places is 1, and \
-         otherwise when it is 0. Here {pairing}, and the nim-sum is {}.",
-        nim_sum(state)
-    )
 }

@@ -26,8 +26,8 @@ fn assert_consistent(position: &Position) {
 #[test]
 fn formulas_and_periods_stay_consistent_at_the_largest_heaps() {
     let rng = &mut rng(5);
-    let both = "nim subtraction(2,5,6,7) moore(2) moore(9223372036854775807) lasker half wythoff fibonacci";
-    let normal = "kayles dawsons-chess octal(4.7) octal(0.45) staircase";
+    let both = "nim subtraction(2,5,6,7) moore(2) moore(9223372036854775807) lasker half wythoff fibonacci staircase";
+    let normal = "kayles dawsons-chess octal(4.7) octal(0.45)";
     let games = both.split(' ').flat_map(|rules| [("", rules), ("misere", rules)]);
     for (ending, rules) in games.chain(normal.split(' ').map(|rules| ("", rules))) {
         for round in 0..60 {
@@ -47,9 +47,11 @@ fn formulas_and_periods_stay_consistent_at_the_largest_heaps() {
 #[test]
 fn long_rows_of_coins_are_solved_by_formula() {
     let rng = &mut rng(6);
-    for rules in ["turtles", "misere turtles", "mock-turtles", "ruler"] {
+    for rules in ["turtles", "mock-turtles", "ruler"] {
         let coins: String = (0..100_000).map(|_| if rng.random() { 'H' } else { 'T' }).collect();
-        assert_consistent(&position(&format!("{rules} {coins}")));
+        for (ending, coins) in [("", &coins), ("misere", &coins), ("misere", &"H".repeat(100_000))] {
+            assert_consistent(&position(&format!("{ending} {rules} {coins}")));
+        }
     }
 }
 
@@ -116,8 +118,12 @@ fn misere_formulas_hold_in_middling_positions() {
     let pairs = ["half", "squares", "wythoff", "subtraction(2,4,7)"]
         .into_iter()
         .flat_map(|rules| (0..40).flat_map(move |a| (0..=a).map(move |b| format!("misere {rules} {a} {b}"))));
-    let rows =
-        (0..1 << 10).map(|row| format!("misere turtles {row:010b}").replace('0', "T").replace('1', "H"));
+    let rows = ["turtles", "mock-turtles", "ruler"].into_iter().flat_map(|rules| {
+        (0..1 << 11).map(move |row| format!("misere {rules} {row:011b}").replace('0', "T").replace('1', "H"))
+    });
+    let stairs =
+        (0..4u32.pow(5)).map(|n| format!("misere staircase {:?}", [0, 2, 4, 6, 8].map(|bit| n >> bit & 3)));
+    let rows = rows.chain(stairs);
     for position in
         pairs.chain(rows).chain((0..90).map(|n| format!("misere fibonacci {n}"))).map(|p| position(&p))
     {
