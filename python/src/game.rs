@@ -245,6 +245,10 @@ impl Game {
         Ok(moves.iter().try_for_each(|mv| self.game.play(&mv.get().0))?)
     }
 
+    fn _repr_pretty_(this: &Bound<'_, Self>, printer: &Bound<'_, PyAny>, _cycle: bool) -> PyResult<()> {
+        crate::print_briefly(this, printer)
+    }
+
     fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         crate::display("game_svg", this)
     }

@@ -56,3 +56,12 @@ mod _core {
 fn display<'py, T>(function: &str, value: &Bound<'py, T>) -> PyResult<Bound<'py, PyAny>> {
     value.py().import("nimatron._display")?.call_method1(function, (value.as_any(),))
 }
+
+/// Gives IPython the start of `value`'s repr, since a notebook saves that beside every picture.
+fn print_briefly<T>(value: &Bound<'_, T>, printer: &Bound<'_, PyAny>) -> PyResult<()> {
+    let mut text = value.as_any().repr()?.to_string();
+    if let Some((cut, _)) = text.char_indices().nth(2000) {
+        text.replace_range(cut.., "...");
+    }
+    printer.call_method1("text", (text,)).map(drop)
+}

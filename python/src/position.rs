@@ -198,6 +198,10 @@ impl Position {
         (self.0.to_string(),)
     }
 
+    fn _repr_pretty_(this: &Bound<'_, Self>, printer: &Bound<'_, PyAny>, _cycle: bool) -> PyResult<()> {
+        crate::print_briefly(this, printer)
+    }
+
     fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         crate::display("position_svg", this)
     }

@@ -113,6 +113,10 @@ macro_rules! record {
                 Ok(((), self.0.keywords(py, Self::NAMES)?))
             }
 
+            fn _repr_pretty_(this: &Bound<'_, Self>, printer: &Bound<'_, PyAny>, _cycle: bool) -> PyResult<()> {
+                $crate::print_briefly(this, printer)
+            }
+
             $($method)*
         }
     };

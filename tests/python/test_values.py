@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from IPython.lib.pretty import pretty
 
 import nimatron
 from nimatron import Budget, Game, Move, Nimber, Position, Take, _core
@@ -56,6 +57,12 @@ def test_a_value_is_frozen(value):
     for name in [name for name in dir(value) if not name.startswith("_")] + ["anything"]:
         with pytest.raises(AttributeError):
             setattr(value, name, 1)
+
+
+def test_a_notebook_saves_only_the_start_of_a_huge_repr():
+    huge = nimatron.nim(range(100_000))
+    assert all(len(pretty(value)) < 3000 for value in [huge, huge.explain(), Game(huge)])
+    assert pretty(Position("standard")) == "Position('nim 3 5 7')"
 
 
 def test_errors_survive_pickle():

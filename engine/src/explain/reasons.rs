@@ -5,7 +5,7 @@ use super::{BinaryTable, Explanation};
 use crate::error::{clip, listed};
 use crate::oracle::{Basis, Oracle, Term, large_terms, nim_sum};
 use crate::rules::Valuation;
-use crate::{Ending, Error, Move, Outcome, Period, Position, Rules};
+use crate::{Ending, Error, MAX_HEAP, Move, Outcome, Period, Position, Rules};
 
 pub(super) fn reasons(
     position: &Position,
@@ -97,7 +97,7 @@ fn tabled_values(position: &Position, oracle: &Oracle) -> Result<Option<String>,
     let last = largest.min(SHOWN - 1);
     let mut text =
         format!("Heaps 0 to {last} are worth {}.", listed((0..=last).map(|heap| table.value(heap)), "and"));
-    if let Some(Period { period, preperiod }) = table.period() {
+    if let Some(Period { period, preperiod }) = table.period().filter(|_| table.covers(MAX_HEAP)) {
         text += &format!(" The values are proved to repeat with period {period} from heap {preperiod}.");
     }
     let lost_at = u64::from(position.ending() == Ending::Misere);

@@ -37,6 +37,12 @@ fn the_21_game_names_the_heaps_to_leave() {
 }
 
 #[test]
+fn a_period_that_a_far_larger_amount_breaks_is_not_claimed() {
+    assert!(explain("subtraction(1) 5000").to_string().contains("period 2"));
+    assert!(!explain("subtraction(1,1000000) 5000").to_string().contains("period"));
+}
+
+#[test]
 fn a_sum_shows_each_value_and_the_nim_position_that_it_equals() {
     let explanation = explain("kayles 12 + nim 3 4 + wythoff 3 4");
     assert_eq!(explanation.component_values, Some(vec![4, 7, 2]));
