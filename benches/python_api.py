@@ -14,7 +14,7 @@ import pyspiel
 import nimatron
 
 
-def race(name: str, floor: float, items: tuple[int, int], *runners: Callable[[], object]) -> None:
+def race(name: str, floor: int | None, items: tuple[int, int], *runners: Callable[[], object]) -> None:
     """Prints the best of seven interleaved rounds for the engine and its peer, per item."""
     best = [float("inf")] * 2
     for _ in range(7):
@@ -25,7 +25,7 @@ def race(name: str, floor: float, items: tuple[int, int], *runners: Callable[[],
     ours, peer = (
         f"{seconds * 1e3:.1f} ms" if seconds > 1e-4 else f"{seconds * 1e9:.0f} ns" for seconds in best
     )
-    print(f"{name:44}{ours:>10}{peer:>12}{best[1] / best[0]:>8.1f}x{floor:>6}x")
+    print(f"{name:44}{ours:>10}{peer:>12}{best[1] / best[0]:>8.1f}x{f'{floor}x' if floor else '':>7}")
 
 
 def xor_move(heaps: list[int]) -> tuple[int, int] | None:
@@ -70,7 +70,9 @@ def many_moves() -> None:
     after[rows, heap] -= count
     assert not np.bitwise_xor.reduce(after, axis=1).any() and ((heap < 0) == (recipe()[0] < 0)).all()
     race("best_moves on 1,000,000 x 8 / NumPy", 5, (1, 1), lambda: nimatron.best_moves(table), recipe)
-    race("the same / one pass (table.max())", 0, (1, 1), lambda: nimatron.best_moves(table), table.max)
+    race(
+        "the same / reading it once (table.max)", None, (1, 1), lambda: nimatron.best_moves(table), table.max
+    )
 
 
 def playouts() -> None:

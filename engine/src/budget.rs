@@ -34,7 +34,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// Sets the limit on work. A step is about what search spends on one option: tens of nanoseconds.
+    /// Sets the limit on work. A step takes some tens of nanoseconds.
     #[must_use]
     pub fn with_work(self, steps: u64) -> Self {
         Self { work: steps, ..self }

@@ -126,7 +126,8 @@ impl ImpartialGame for PythonGame {
 ///
 /// `options(state)` gives the states one move away, and a state is anything hashable. `split(state)`
 /// may give the independent parts whose sum a state is, or None; normal play then solves each part
-/// alone. A game may be millions of moves deep, but must end: a cycle raises `CycleError`.
+/// alone. A game may be millions of moves deep, but must end: a cycle raises `CycleError`. Without a
+/// `budget` it may hold 1 GiB.
 #[pyclass(module = "nimatron", frozen)]
 pub struct Solver {
     functions: Arc<Functions>,
@@ -143,7 +144,10 @@ impl Solver {
         let busy = "this Solver is at work: its own functions, and other threads, need another one";
         let mut solver = self.solver.try_lock().map_err(|_| Kind::InvalidArgument.error(busy))?;
         let state = State::new(state)?;
-        watched(py, limits(self.budget), Default::default(), |budget| {
+        // Python's objects are large, and a million of them on the stack must fit.
+        let limits =
+            if self.budget.is_some() { limits(self.budget) } else { limits(None).with_memory(1 << 30) };
+        watched(py, limits, Default::default(), |budget| {
             question(&mut solver, state, budget).map_err(|error| match error {
                 SolveError::Game(error) => Raised(error),
                 SolveError::Engine(error) => error.into(),

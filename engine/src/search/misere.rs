@@ -200,7 +200,8 @@ impl ImpartialGame for Sums<'_> {
     type State = Sum;
     type Error = Error;
 
-    const STEPS_PER_OPTION: u64 = 2;
+    /// In a search long enough to matter, each option misses the cache.
+    const STEPS_PER_OPTION: u64 = 6;
 
     fn options(&self, sum: Sum) -> impl Iterator<Item = Result<Sum, Error>> {
         let (mut place, mut part) = (0, NONE);

@@ -32,7 +32,7 @@ pub(super) fn afford_moves(logic: &dyn Logic, state: &[u64], meter: &Meter) -> R
 
 /// The state after `mv`, charged by its length.
 pub(super) fn after(logic: &dyn Logic, state: &[u64], mv: &Move, meter: &Meter) -> Result<State, Error> {
-    meter.work(2 + (state.len() / 4 + mv.size()) as u64)?;
+    meter.work(3 + (state.len() / 4 + mv.size()) as u64)?;
     let mut next = State::from_slice(state);
     logic.apply(&mut next, mv);
     logic.simplify(&mut next);
