@@ -93,7 +93,7 @@ impl Bot {
     }
 
     /// Moves in place, and says whether there was a move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(
         self,
         position: &mut Position,

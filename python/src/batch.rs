@@ -101,11 +101,14 @@ fn solve_block<T: Copy, const N: usize>(
     let outputs = heaps.chunks_mut(N).zip(counts.chunks_mut(N));
     for (rows, (heaps, counts)) in block.axis_chunks_iter(Axis(0), N).zip(outputs) {
         for (lanes, column) in tile.iter_mut().zip(rows.columns()) {
-            for row in 0..column.len().min(N) {
-                lanes[row] = widen(column[row]);
-                all_bits |= lanes[row];
+            if column.len() == N {
+                // A fixed length unrolls the copy.
+                (0..N).for_each(|lane| lanes[lane] = widen(column[lane]));
+            } else {
+                lanes.iter_mut().zip(column).for_each(|(lane, &heap)| *lane = widen(heap));
             }
         }
+        all_bits |= tile.as_flattened().iter().fold(0, |bits, heap| bits | heap);
         let (best, most) = nim_winning_takes(&tile, ending);
         for ((heap, count), (best, most)) in heaps.iter_mut().zip(counts).zip(best.iter().zip(&most)) {
             (*heap, *count) = (best.cast_signed() | -i64::from(*most == 0), most.cast_signed());

@@ -40,7 +40,7 @@ pub(crate) trait Logic: Send + Sync {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, state: &mut State, mv: &Move) {
         for take in mv.takes() {
             state[take.heap] -= take.count;
@@ -166,14 +166,15 @@ pub(super) fn largest(heaps: impl Iterator<Item = u64>) -> Option<(usize, u64)> 
 
 /// Finds the cell that holds item `index` of a list with `counts` items a cell, and its place there.
 #[inline]
-pub(super) fn locate(counts: impl Iterator<Item = u128>, mut index: u128) -> (usize, u128) {
-    for (cell, count) in counts.enumerate() {
-        if index < count {
-            return (cell, index);
-        }
-        index -= count;
+pub(super) fn locate(counts: impl Iterator<Item = u128>, index: u128) -> (usize, u128) {
+    // No early exit, since the branch would be mispredicted on most random moves.
+    let (mut cell, mut start, mut end) = (0, 0, 0);
+    for count in counts {
+        end += count;
+        cell += usize::from(end <= index);
+        start = std::hint::select_unpredictable(end <= index, end, start);
     }
-    unreachable!("the index is below the count")
+    (cell, index - start)
 }
 
 /// The take of a move that may touch one heap only.
