@@ -80,6 +80,16 @@ def test_repeated_time_outs_end_that_part_and_not_the_next(tmp_path):
     assert "kept running out of time.\nThat left 60 positions" in course.feedback("student")
 
 
+def test_a_loop_on_the_endgames_or_the_lost_positions_does_not_cost_the_others(tmp_path):
+    files = {
+        "endgames.py": right_but("time.sleep(9 * (max(heaps) == 1))"),
+        "lost.py": right_but("time.sleep(9 * (heaps[0] ^ heaps[1] ^ heaps[2] == (max(heaps) == 1)))"),
+    }
+    course = Course(tmp_path, assignment("seconds_per_call = 0.3"), files).grade("--jobs", 2)
+    assert "Right in 56 of 63" in course.feedback("endgames")
+    assert "47 of 47 won, and 0 of 16 lost" in course.feedback("lost")
+
+
 def test_a_slow_submission_keeps_what_it_earned_when_its_time_in_all_is_up(tmp_path):
     text = assignment("seconds_in_all = 2\nseconds_per_call = 9")
     course = Course(tmp_path, text, {"student.py": right_but("time.sleep(0.7 * (sum(heaps) > 6))")}).grade()
@@ -187,7 +197,7 @@ def test_an_interrupted_run_keeps_its_results_leaves_no_process_and_resumes(tmp_
 
 
 def test_a_terminal_shows_a_progress_bar(tmp_path):
-    course = Course(tmp_path, assignment(), {"student-01.py": RIGHT, "student-02.py": RIGHT})
+    course = Course(tmp_path, assignment(), {"student-01.py": RIGHT + "import time\ntime.sleep(0.8)"})
     with pexpect.spawn(GRADE[0], [*GRADE[1:], *course.arguments], timeout=120) as terminal:
         shown = terminal.read().decode()
-    assert f"[{'.' * 30}] 0/2" in shown and f"[{'#' * 30}] 2/2" in shown
+    assert f"Marking [{'.' * 20}]   0%  0 of 1" in shown

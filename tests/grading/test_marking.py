@@ -157,6 +157,7 @@ def test_every_ruleset_can_be_set_and_the_engines_own_moves_pass(ruleset):
         (lambda heaps, heap, count: (heap + 1, count), {"first_heap": 1}),
         (lambda heaps, heap, count: [count, heap], {"returns": "count, heap"}),
         (lambda heaps, heap, count: (heap, heaps[heap] - count), {"returns": "heap, left"}),
+        (lambda heaps, heap, count: (heap, count / 1), {}),
         (lambda heaps, heap, count: f"take heap {heap}: {count}", {}),
         (
             lambda heaps, heap, count: sorted(replaced(heaps, heap, heaps[heap] - count)),
@@ -180,7 +181,7 @@ def test_an_assignment_may_ask_for_nothing_when_lost(nothing):
 
 @pytest.mark.parametrize(
     "answer",
-    [(0, 0), (-1, 1), (3, 1), (0, 99), (0, -1), (0, 2**70), (True, True), (0.0, 1.0), {0: 1}, 1, (0, 1, 2)],
+    [(0, 0), (-1, 1), (3, 1), (0, 99), (0, -1), (0, 2**70), (True, True), (0, 1.5), {0: 1}, 1, (0, 1, 2)],
 )
 def test_an_illegal_or_malformed_move_is_wrong_even_in_a_lost_position(answer):
     assert "Right in 0 of 1" in failure(lambda heaps: answer, "nim", positions=[[1, 2, 3]])
@@ -231,6 +232,14 @@ def test_a_large_space_is_sampled_by_the_seed_half_won_and_half_lost(keys):
 def test_endgames_and_extremes_are_in_every_sample(seed):
     found = {tuple(sorted(p.heaps)) for p in paper(seed, heaps=3, max_size=1000, cases=10).positions}
     assert found >= {(0, 0, 1), (0, 1, 1), (1, 1, 1), (1, 1, 2), (0, 1, 1000), (0, 2, 2), (1000, 1000, 1000)}
+
+
+@pytest.mark.parametrize("narrowed", [lambda heap: heap % 2**32, lambda heap: int(float(heap))])
+def test_code_that_drops_bits_of_large_heaps_fails(narrowed):
+    def wins(heaps):
+        return narrowed(heaps[0]) != narrowed(heaps[1])
+
+    assert "Smallest failing" in failure(wins, "nim", ask="verdict", heaps=2, max_size=10**18, cases=50)
 
 
 def test_a_part_that_guessing_would_pass_is_refused():
@@ -310,6 +319,22 @@ def test_a_lost_game_is_explained_by_its_first_mistake():
     text = failure(lambda n: 1, "twenty-one", returns="count", ask="games", positions=[20], games=3)
     assert "Won 0 of 3 games against the perfect bot" in text
     assert "function(20) returned 1" in text and "Winning moves: 3" in text
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_no_constant_reply_passes_a_part_of_games_or_is_given_a_named_mistake(count):
+    text = failure(lambda n: min(count, n), "twenty-one", returns="count", ask="games", positions=[21])
+    assert "Won 0 of 20" in text and "Mistake" not in text
+
+
+def test_an_unchanged_position_is_not_taken_for_a_missing_return():
+    text = failure(lambda heaps: heaps, returns="position")
+    assert "That is not a move." in text and "printed but not returned" not in text
+
+
+def test_an_answer_in_the_wrong_form_gets_the_form_and_no_theory():
+    text = failure(lambda heaps: {"heap": 0})
+    assert "should be a heap and the number to take" in text and "Why:" not in text
 
 
 def test_check_names_the_nearest_option():

@@ -48,17 +48,20 @@ def test_a_failure_in_a_batch_costs_only_the_positions_that_cause_it(tmp_path):
         "loops.c": c_program("while (n == 10);"),
         "floods.c": c_program('while (n == 10) printf("%9999d", n);'),
         "hoards.c": c_program("while (n == 10) *(volatile char *) malloc(4000) = 1;"),
+        "prompts.c": c_program('puts("How many?");'),
         "first-only.c": c_program("if (done) return 0;"),
         "overflows.c": c_program("fflush(stdout); if (done == 20) abort();"),
     }
     course = Course(tmp_path, assignment(BATCH + "memory_mb = 64", **TWENTY_ONE), files).grade()
-    assert course.scores()["right"] == 10
+    assert course.scores()["right"] == course.scores()["prompts"] == 10
     for name in ("crashes", "loops", "floods", "hoards"):
         assert "Right in 20 of 21" in course.feedback(name)
         assert "subtraction(1,2,3) 10\n" in course.feedback(name)
     assert "Aborted" in course.feedback("crashes")
     assert "more than 64 MB of memory" in course.feedback("hoards")
     assert "Right in 1 of 21" in course.feedback("first-only")
+    assert r"given '2\n' in a batch, failed" in course.feedback("first-only")
+    assert "It printed 1 line for a batch of 21" in course.feedback("first-only")
     assert "Right in 20 of 21" in course.feedback("overflows")
 
 

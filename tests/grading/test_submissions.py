@@ -44,6 +44,13 @@ def test_the_smallest_assignment_marks_right_code_right_however_it_was_saved(tmp
         "moodle/work.zip": zipped(("nim.py", RIGHT)),
         "dataclass.py": "from __future__ import annotations\nimport dataclasses\n"
         "@dataclasses.dataclass\nclass Move:\n    heap: Later\n" + RIGHT,
+        "starter/nim.py": "def best_move(heaps):\n    raise NotImplementedError",
+        "starter/solution.py": RIGHT,
+        "imported/helper.py": RIGHT.replace("best_move", "solve") + "input()\nexit()",
+        "imported/nim.py": "from helper import solve as best_move",
+        "package/nim.py": "from .rules import solve\nbest_move = solve",
+        "package/rules.py": RIGHT.replace("best_move", "solve"),
+        "reused-name.py": RIGHT + "best_move = best_move([3, 4, 5])",
         "notebook.ipynb": notebook(
             "%matplotlib inline\n!pip install numpy\nfiles = !ls\nlen?\n%time size = 7",
             "%%bash\nexit 1",
@@ -54,10 +61,20 @@ def test_the_smallest_assignment_marks_right_code_right_however_it_was_saved(tmp
     }
     course = Course(tmp_path, SMALLEST, {**files, ".DS_Store": b"\0", "__MACOSX/._bom.py": b"\0"}).grade()
     names = "bom crlf latin declared utf16 random folder zip moodle dataclass notebook".split()  # noqa: SIM905
+    names += ["starter", "imported", "package", "reused-name"]
     assert course.scores() == dict.fromkeys([*names, "étudiant 01.v2", "élève 02", "élève 03"], 10)
     for name in course.scores():
         assert course.results(name)["score"] == 10
-        assert course.results(name)["output"].startswith("Isolation: "), "no statement failed"
+        assert "failed" not in course.results(name)["output"]
+        assert "left out" not in course.results(name)["output"]
+    assert "solution.py was marked, and not nim.py" in course.feedback("starter")
+
+
+def test_the_teacher_is_told_of_a_missing_package_that_cost_marks(tmp_path, capsys):
+    files = {"needs.py": right_but("import absent"), "plots.py": "import unused\n" + RIGHT}
+    assert Course(tmp_path, assignment(), files).grade().scores() == {"needs": 0, "plots": 10}
+    warnings = capsys.readouterr().err
+    assert "1 submission lost marks and could not import absent" in warnings and "unused" not in warnings
 
 
 def test_a_broken_cell_or_a_check_cell_costs_nothing_and_is_reported(tmp_path):
@@ -105,6 +122,9 @@ def test_a_course_systems_zip_is_marked_without_unpacking_it_first(tmp_path):
             ("week 3/élève 01_77_assignsubmission_file_/nim.py", RIGHT),
             ("week 3/student02_LATE_102_9001_nim-1.py", "from helper import *"),
             ("week 3/student02_LATE_102_9002_helper.py", RIGHT),
+            ("week 3/Nim_student03_attempt_2026-01-31-09-30-00.txt", "Assignment: Nim"),
+            ("week 3/Nim_student03_attempt_2026-01-31-09-30-00_nim.py", "from my_helper import *"),
+            ("week 3/Nim_student03_attempt_2026-01-31-09-30-00_my_helper.py", RIGHT),
             ("week 3/twice.py", RIGHT),
             ("week 3/twice.py", ""),
             ("../../week 3/climber.py", RIGHT),
@@ -114,6 +134,7 @@ def test_a_course_systems_zip_is_marked_without_unpacking_it_first(tmp_path):
     assert course.grade().scores() == {
         "élève 01_77_assignsubmission_file_": 10,
         "student02_LATE_102_9001_nim-1": 10,
+        "Nim_student03_attempt_2026-01-31-09-30-00": 10,
         "twice": 10,
         "twice (2)": 0,
         "climber": 10,

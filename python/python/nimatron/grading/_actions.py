@@ -6,27 +6,31 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import shlex
 import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from nimatron import InvalidArgument, NimatronError
+from nimatron._layout import plural
+from nimatron._progress import reporting
 
 from ._assignment import Assignment, read_assignment
 from ._bundle import write_bundle
 from ._canvas import Roster
 from ._formats import write_grades, write_junit
-from ._judge import is_win
 from ._marks import Records
 from ._paper import Paper, set_paper
 from ._report import Summary, write_report
+from ._solved import is_win
 from ._starter import write_starter
 from ._submissions import find
-from ._text import clean, counted, number
+from ._text import clean, number
 
 _MOST_LISTED = 40
 
@@ -79,7 +83,7 @@ def describe(args: argparse.Namespace) -> int:
     lines, parts = [f"{assignment.title}: {number(assignment.points)} points"], []
     for paper in papers:
         part, count, won = paper.part, len(paper.positions), sum(map(is_win, paper.positions))
-        cases = counted(count, "game") if part.ask == "games" else f"{counted(count, 'position')}, {won} won"
+        cases = plural(count, "game") if part.ask == "games" else f"{plural(count, 'position')}, {won:,} won"
         lines.append(f"  {part.name}{' (hidden)' * part.hidden}: {number(part.points)} points")
         lines.append(f"    {part.function or part.run}: {part.ask}, {cases}; guessing gets {paper.guess:.0%}")
         parts.append(
@@ -88,27 +92,6 @@ def describe(args: argparse.Namespace) -> int:
         )
     _say(args, {"title": assignment.title, "points": assignment.points, "parts": parts}, lines)
     return 0
-
-
-@contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and nothing in a log."""
-
-    def show(done: int) -> None:
-        if sys.stderr.isatty():
-            print(
-                f"\rMarking [{'#' * (30 * done // total):.<30}] {done}/{total}",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
-
-    show(0)
-    try:
-        yield show
-    finally:
-        if sys.stderr.isatty():
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
@@ -152,7 +135,7 @@ def grade(args: argparse.Namespace) -> int:
         isolation = Isolation(assignment, [*private, args.submissions], scratch, jobs, off=args.no_isolation)
         records = Records(out, [submission.name for submission in submissions])
         try:
-            with _progress(len(submissions)) as progress:
+            with reporting("Marking", None) as progress:
                 kept = Runner(assignment, papers, isolation, records, out).run(
                     submissions, jobs, args.regrade, progress
                 )
@@ -186,10 +169,25 @@ def _write_class_files(
     warnings += [f"{marks.name}: {marks.notes[0]}" for marks in records if marks.status == "grader fault"]
     if len(summary.scores) > 2 and assignment.points and not any(summary.scores):
         warnings.append("Every score is 0. Does the assignment file say what the students were told?")
+    for module, count in _missing_modules(records).most_common(5):
+        warnings.append(
+            f"{plural(count, 'submission')} lost marks and could not import {module}. "
+            "If students may use it, install it beside Nimatron and run again with --regrade."
+        )
     if roster:
         warnings += roster.write(records, out / "canvas.csv")
     write_report(assignment, records, summary, isolation, warnings, out / "report.html")
     return summary
+
+
+def _missing_modules(records: Records) -> Counter[str]:
+    """For each module, the submissions without full marks that asked for it in vain."""
+    counts = Counter[str]()
+    for marks in records:
+        if failed := [part.details for part in marks.parts if not part.passed]:
+            text = "\n".join(marks.notes + failed)
+            counts.update(sorted(set(re.findall(r"No module named '(\w{1,40})", text))))
+    return counts
 
 
 def _print_json(

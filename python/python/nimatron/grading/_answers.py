@@ -55,10 +55,10 @@ def program_fields(position: Position) -> dict[str, Any]:
     return {**names, "heaps": " ".join(map(str, names["heaps"])), "count": len(names["heaps"])}
 
 
-def program_input(part: Part, positions: Sequence[Position]) -> str:
+def program_input(part: Part, positions: Sequence[Position], *, header: bool = True) -> str:
     """What a program reads."""
     lines = [part.input_format.format(**program_fields(position)) for position in positions]
-    if part.input == "batch" and part.batch_header:
+    if header and part.input == "batch" and part.batch_header:
         lines.insert(0, part.batch_header.format(cases=len(positions)))
     return "".join(line.rstrip("\n") + "\n" for line in lines)
 

@@ -7,14 +7,16 @@ import textwrap
 from collections.abc import Sequence
 
 from nimatron import BudgetExceeded, Move, Position
+from nimatron._layout import plural
+from nimatron._terminal import wrap
 
 from ._answers import program_input, variables
 from ._assignment import Part
-from ._judge import Case, grundy, is_win, winning_moves
+from ._judge import Case
 from ._positions import size
-from ._text import counted
+from ._solved import grundy, is_win, winning_moves
 
-_MOST_EXAMPLES, _MOST_MOVES_SHOWN, _WIDTH = 3, 6, 90
+_MOST_EXAMPLES, _MOST_MOVES_SHOWN = 3, 6
 
 
 def explain(part: Part, failed: list[Case], *, one_cause: bool) -> str:
@@ -28,7 +30,7 @@ def explain(part: Part, failed: list[Case], *, one_cause: bool) -> str:
     ]
     unasked = [case.reply for case in failed if not case.reply.asked]
     if unasked:
-        left = counted(len(unasked), "game" if part.ask == "games" else "position")
+        left = plural(len(unasked), "game" if part.ask == "games" else "position")
         blocks.append(f"{unasked[0].detail}\nThat left {left} without an answer.")
     return "\n\n".join(blocks)
 
@@ -44,7 +46,7 @@ def _example(part: Part, case: Case, *, first: bool) -> str:
         lines = [f"{asked} {'printed' if part.run else 'returned'} {reply.shown}"]
         if case.detail:
             lines.append(f"That is not legal: {case.detail}." if case.problem == "illegal" else case.detail)
-        lines += _correction(part, case) + (_why(position) if first else [])
+        lines += _correction(part, case) + (_why(position) if first and case.problem != "unreadable" else [])
     if reply.printed.strip():
         lines += ["The last that your code printed:", _indented(reply.printed.strip("\n"))]
     heading = "Smallest failing position" if first else "Also"
@@ -58,10 +60,10 @@ def _indented(text: str) -> str:
 def _question(part: Part, position: Position) -> str:
     """The call or command, written out so that the student can repeat it."""
     if part.run:
-        text = program_input(part, [position])
+        text = program_input(part, [position], header=False)
         if part.input == "arguments":
             return " ".join([part.run, *text.split()])
-        return f"{part.run}, given {text!r},"
+        return f"{part.run}, given {text!r}{' in a batch' * (part.input == 'batch')},"
     names = variables(position)
 
     class Fill(ast.NodeTransformer):
@@ -92,12 +94,9 @@ def _correction(part: Part, case: Case) -> list[str]:
 
 def _why(position: Position) -> list[str]:
     try:
-        lines = str(position.explain()).splitlines()
+        return ["Why:", _indented(wrap(str(position.explain())))]
     except BudgetExceeded:  # the marks do not depend on it
         return []
-    # Rows of the table keep their shape.
-    filled = (line if "|" in line else textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in lines)
-    return ["Why:", *map(_indented, filled)]
 
 
 def _refutation(position: Position, move: Move) -> list[str]:

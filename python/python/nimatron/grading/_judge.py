@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 from dataclasses import dataclass
 
-from nimatron import BudgetExceeded, Move, Position
+from nimatron import Move, Position
 
 from ._answers import Convention, Illegal, Unreadable
 from ._replies import Reply
-
-MOST_MOVES = 1000
-# A class gives much the same answers, and some games are solved by search.
-_REMEMBERED = 1 << 14
+from ._solved import grundy, is_win, winning_moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,36 +21,6 @@ class Case:
     """Empty when right; else wrong, illegal, unreadable, nothing, needless, or the reply's failure."""
     detail: str = ""
     move: Move | None = None
-
-
-@functools.lru_cache(_REMEMBERED)
-def is_win(position: Position) -> bool:
-    """Whether the player to move wins."""
-    return position.is_win()
-
-
-@functools.lru_cache(_REMEMBERED)
-def grundy(position: Position) -> int:
-    """The Grundy value."""
-    return position.grundy()
-
-
-@functools.lru_cache(_REMEMBERED // 4)
-def winning_moves(position: Position) -> tuple[tuple[Move, ...], bool]:
-    """The winning moves, and whether there may be more."""
-    analysis = position.analyse(MOST_MOVES)
-    return analysis.winning_moves, analysis.more_moves
-
-
-@functools.lru_cache(_REMEMBERED)
-def other_ending(position: Position) -> Position | None:
-    """The position under the other ending, or None if the engine cannot afford to solve that."""
-    other = position.with_ending(misere=not position.misere)
-    try:
-        is_win(other)
-    except BudgetExceeded:
-        return None
-    return other
 
 
 def judge(ask: str, convention: Convention, position: Position, reply: Reply) -> Case:
@@ -83,7 +49,9 @@ def judge(ask: str, convention: Convention, position: Position, reply: Reply) ->
 def _judge_move(convention: Convention, position: Position, reply: Reply) -> Case:
     found, won = convention.read_move(position, reply.value), is_win(position)
     if found is None:
-        return Case(position, reply, "nothing" if won or convention.when_lost == "move" else "")
+        if not won and convention.when_lost != "move":
+            return Case(position, reply)
+        return Case(position, reply, "nothing", "" if reply.value is None else "That is not a move.")
     move, after = found
     if won:
         return Case(position, reply, "wrong" if is_win(after) else "", move=move)

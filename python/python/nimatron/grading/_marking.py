@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 import textwrap
 
-from nimatron import Bot, Move, Position
+from nimatron import Move, Position
+from nimatron._layout import plural
 
 from ._feedback import explain
-from ._judge import Case, is_win, judge
+from ._judge import Case, judge
 from ._marks import PartMarks
 from ._mistakes import diagnose
-from ._paper import Paper, play
+from ._paper import Paper, opponent, play
 from ._replies import Patience, Player
-from ._text import clean, counted
+from ._solved import is_win
+from ._text import clean
 
 
 def mark(paper: Paper, player: Player) -> PartMarks:
@@ -22,7 +24,7 @@ def mark(paper: Paper, player: Player) -> PartMarks:
     if part.ask == "games":
         right, cases, shown = _play_games(paper, player)
         share = right / len(paper.positions)
-        summary = f"Won {right} of {counted(len(paper.positions), 'game')} against the {part.opponent} bot."
+        summary = f"Won {right:,} of {plural(len(paper.positions), 'game')} against the {part.opponent} bot."
     else:
         replies = player.answers(part, paper.positions)
         cases = [
@@ -66,7 +68,7 @@ def mark(paper: Paper, player: Player) -> PartMarks:
 
 def _share(ask: str, cases: list[Case]) -> tuple[float, str]:
     right = sum(not case.problem for case in cases)
-    summary = f"Right in {right} of {counted(len(cases), 'position')}"
+    summary = f"Right in {right:,} of {plural(len(cases), 'position')}"
     won = [case for case in cases if is_win(case.position)] if ask == "move" else []
     if not won or len(won) == len(cases):
         return right / len(cases), f"{summary}."
@@ -74,7 +76,8 @@ def _share(ask: str, cases: list[Case]) -> tuple[float, str]:
     right_when_won = sum(not case.problem for case in won)
     lost, right_when_lost = len(cases) - len(won), right - right_when_won
     share = right_when_won / len(won) * (1 - (lost - right_when_lost) / len(cases))
-    return share, f"{summary}: {right_when_won} of {len(won)} won, and {right_when_lost} of {lost} lost."
+    split = f"{right_when_won:,} of {len(won):,} won, and {right_when_lost:,} of {lost:,} lost"
+    return share, f"{summary}: {split}."
 
 
 def _play_games(paper: Paper, player: Player) -> tuple[int, list[Case], list[Case]]:
@@ -89,6 +92,6 @@ def _play_games(paper: Paper, player: Player) -> tuple[int, list[Case], list[Cas
 
     for start, seed in zip(paper.positions, paper.seeds, strict=True):
         first = len(cases)
-        if not play(start, choose, Bot(part.opponent, seed=seed)):
+        if not play(start, choose, opponent(part, seed)):
             decisive.append(next(case for case in cases[first:] if case.problem))
     return len(paper.positions) - len(decisive), cases, decisive

@@ -11,8 +11,9 @@ from nimatron import BudgetExceeded
 
 from ._answers import Convention
 from ._assignment import Part
-from ._judge import Case, is_win, judge, other_ending, winning_moves
+from ._judge import Case, judge
 from ._replies import FAILURES
+from ._solved import is_win, other_ending, winning_moves
 
 _UNEXPLAINED = 0.1  # the share of the wrong answers that a named mistake may leave wrong
 _NAMES = {
@@ -50,7 +51,7 @@ def diagnose(part: Part, cases: list[Case]) -> dict[str, str]:
     found = {FAILURES[case.reply.failure]: "" for case in cases if case.reply.failure}
     if not wrong:
         return found
-    if all(case.problem == "nothing" for case in answered):
+    if all(case.reply.value is None for case in answered):
         return {
             "Returning nothing": "No position got an answer. Is the result printed but not returned?",
             **found,

@@ -12,12 +12,14 @@ from dataclasses import dataclass
 from nimatron import Bot, BudgetExceeded, InvalidArgument, Move, Position
 
 from ._assignment import Part
-from ._judge import grundy, is_win, winning_moves
 from ._positions import draw
+from ._solved import grundy, is_win, winning_moves
 
 _LONGEST_GAME = 2000
 _TRIAL_GAMES = 200
 _TRIAL_MOVES = 50
+
+Chooser = Callable[[Position], Move | None]
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,19 @@ def _starts(part: Part, positions: list[Position], rng: random.Random) -> list[P
     return list(itertools.islice(itertools.cycle(positions), part.games))
 
 
-def play(start: Position, choose: Callable[[Position], Move | None], opponent: Bot) -> bool:
+def opponent(part: Part, seed: int) -> Chooser:
+    """The part's bot, but random where it is lost: its longest resistance would let one fixed reply win."""
+    bot, at_random = Bot(part.opponent, seed=seed), Bot("random", seed=seed)
+    return lambda position: (bot if is_win(position) else at_random).choose(position)
+
+
+def play(start: Position, choose: Chooser, reply: Chooser) -> bool:
     """Whether the chooser wins. It gets the side that can: first in a won position, second in a lost one."""
     position, its_turn = start, is_win(start)
     for _ in range(_LONGEST_GAME):
         if position.is_over():
             return position.is_win() == its_turn
-        move = choose(position) if its_turn else opponent.choose(position)
+        move = choose(position) if its_turn else reply(position)
         if move is None:
             return False
         position, its_turn = position.play(move), not its_turn
@@ -81,11 +89,11 @@ def play(start: Position, choose: Callable[[Position], Move | None], opponent: B
 
 
 def _guess_at_games(part: Part, starts: list[Position], rng: random.Random) -> float:
-    def share(choose: Callable[[Position], Move | None]) -> float:
-        opponent = Bot(part.opponent, seed=rng.getrandbits(32))
+    def share(choose: Chooser) -> float:
+        reply = opponent(part, rng.getrandbits(32))
         games = max(_TRIAL_GAMES, len(starts))
         return (
-            sum(play(start, choose, opponent) for start in itertools.islice(itertools.cycle(starts), games))
+            sum(play(start, choose, reply) for start in itertools.islice(itertools.cycle(starts), games))
             / games
         )
 

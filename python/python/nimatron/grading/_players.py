@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from nimatron import Position
+from nimatron._layout import clip, plural
 
-from ._answers import program_input, variables
+from ._answers import Unreadable, program_input, variables
 from ._assignment import Assignment, Part
 from ._process import MOST_OUTPUT, Guest, ending
 from ._replies import Patience, Player, Reply
@@ -143,9 +144,12 @@ class ProgramPlayer(Confined):
                 return apart
         else:
             patience.restore()
-        count = f"{len(lines)} lines for a batch of {len(positions)}"
+        count = f"{plural(len(lines), 'line')} for a batch of {len(positions):,}"
         if len(lines) > len(positions) and not part.hidden:
             self._note(f"In {part.name}, your program printed {count}. Each answer is one line.")
+        if len(lines) > len(positions):  # a prompt would put every later answer against the wrong position
+            likely = [line for line in lines if _may_answer(line, part)]
+            lines = likely if len(likely) >= len(positions) else lines
         missing = dataclasses.replace(
             whole, failure=whole.failure or "silent", detail=f"It printed {count}.\n{whole.detail}".strip()
         )
@@ -193,7 +197,17 @@ class ProgramPlayer(Confined):
         return reply, lines
 
 
+def _may_answer(line: str, part: Part) -> bool:
+    if part.ask != "verdict":
+        return any(map(str.isdigit, line))
+    try:
+        part.convention.read_verdict(line)
+    except Unreadable:
+        return False
+    return True
+
+
 def _said(line: str, part: Part) -> Reply:
     if not line and part.ask != "winning-moves" and part.convention.when_lost != "nothing":
         return Reply(failure="silent", detail="It printed no answer.")
-    return Reply(value=line[:100_000], shown=line[:200] or "nothing")
+    return Reply(value=line[:100_000], shown=clip(line, 200) or "nothing")

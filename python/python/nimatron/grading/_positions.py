@@ -173,7 +173,8 @@ def _edges(space: Space, rng: random.Random) -> Iterator[list[int]]:
     """Endgames of a few single objects, alone or beside one larger heap, and the largest positions."""
     for shape in dict.fromkeys([space.shapes[0], space.shapes[len(space.shapes) > 1], space.shapes[-1]]):
         count, top = len(shape), max(shape)
-        states = [list(shape), [top, top]]
+        # The last two are misjudged by code that drops the high bits (a C int) or the low ones (a float).
+        states = [list(shape), [top, top], [1 << top.bit_length() - 1], [top, top - 1]]
         for ones in sorted({*range(min(count, 3) + 1), count - 1, count}):
             states += [[*large, *[1] * ones] for large in ([], [2], [3], [top], [2, 2])]
         for state in states:

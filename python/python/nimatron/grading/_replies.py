@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._solved import is_win
 
 if TYPE_CHECKING:
     from nimatron import Position
@@ -85,6 +88,33 @@ class Player(ABC):
         """The reply for one position."""
 
     def answers(self, part: Part, positions: Sequence[Position]) -> list[Reply]:
-        """A reply for each position."""
-        patience = Patience()
-        return [patience.ask(self.answer, part, position) for position in positions]
+        """A reply for each position. They are asked in order until one breaks a limit.
+
+        Its kind then waits behind the others, so that code which loops on one kind keeps the rest.
+        """
+        patience, replies = Patience(), {}
+        waiting: dict[_Kind, deque[int]] = {}
+        for index, position in enumerate(positions):
+            waiting.setdefault(_kind(part, position), deque()).append(index)
+        broken, just_broken = Counter[_Kind](), False
+        while waiting:
+            kind = min(waiting, key=lambda k: (broken[k], just_broken and k.endgame, waiting[k][0]))
+            index = waiting[kind].popleft()
+            if not waiting[kind]:
+                del waiting[kind]
+            replies[index] = patience.ask(self.answer, part, positions[index])
+            just_broken = replies[index].failure in LIMITS
+            broken[kind] = broken[kind] + 1 if just_broken else 0
+        return [replies[index] for index in range(len(positions))]
+
+
+class _Kind(NamedTuple):
+    endgame: int
+    """2 where no heap exceeds 1, 1 where one does, and otherwise 0."""
+    won: bool
+
+
+def _kind(part: Part, position: Position) -> _Kind:
+    # For any question but a move, an order that told won from lost would give the answers away.
+    won = part.ask == "move" and is_win(position)
+    return _Kind(max(0, 2 - sum(heap > 1 for heap in position.heaps)), won)

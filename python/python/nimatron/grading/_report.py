@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
+from nimatron._layout import plural
+
 from ._assignment import Assignment
 from ._marks import Marks, Records
-from ._text import clean, counted, number, replacing
+from ._text import clean, number, replacing
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -60,7 +62,7 @@ class Summary:
 
     def sentence(self, points: float) -> str:
         """The size of the class and its averages."""
-        text = f"{counted(len(self.scores), 'submission')} marked"
+        text = f"{plural(len(self.scores), 'submission')} marked"
         if self.scores:
             mean, median = statistics.fmean(self.scores), statistics.median(self.scores)
             text += f": mean {number(mean)} and median {number(median)}, out of {number(points)}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import threading
-from collections.abc import Callable
 from concurrent import futures
 from pathlib import Path
+
+from nimatron._progress import SECONDS_BETWEEN_DRAWS, Report
 
 from ._assignment import Assignment
 from ._formats import STUDENT_FILES, write_student_files
@@ -33,9 +34,7 @@ class Runner:
         self._records, self._out = records, out
         self._stop = threading.Event()
 
-    def run(
-        self, submissions: list[Submission], jobs: int, regrade: bool, progress: Callable[[int], None]
-    ) -> int:
+    def run(self, submissions: list[Submission], jobs: int, regrade: bool, progress: Report) -> int:
         """Mark them all, and return how many were kept from an earlier run."""
         kept = done = 0
         waiting = iter(submissions)
@@ -46,10 +45,10 @@ class Runner:
                 while done < len(submissions):
                     while len(running) < 2 * jobs and (submission := next(waiting, None)):
                         running.add(pool.submit(self._settle, submission, regrade))
-                    finished, running = futures.wait(running, return_when=futures.FIRST_COMPLETED)
+                    finished, running = futures.wait(running, SECONDS_BETWEEN_DRAWS, futures.FIRST_COMPLETED)
                     kept += sum(future.result() for future in finished)
                     done += len(finished)
-                    progress(done)
+                    progress(done, len(submissions))
             finally:
                 self._stop.set()
         return kept

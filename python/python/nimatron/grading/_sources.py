@@ -45,13 +45,19 @@ def _cells(path: Path) -> list[tuple[str, str]]:
         raise Refused(f"{path.name} is not a notebook that Jupyter could open.") from None
 
 
-def _defined(path: Path, names: set[str]) -> int:
+def _code(path: Path) -> str:
     try:
-        text = "\n".join(code for _, code in _cells(path))
+        return "\n".join(code for _, code in _cells(path))
     except Refused:
-        return -1
-    found = re.findall(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", text, re.MULTILINE)
-    return len(names & {name for pair in found for name in pair})
+        return ""
+
+
+def _rank(code: str, names: set[str]) -> int:
+    """Higher for a file that has more of the names, and defining one is more than importing it."""
+    defined = re.findall(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", code, re.MULTILINE)
+    imported = " ".join(re.findall(r"^from [\w.]+ import (.*)", code, re.MULTILINE))
+    own = names & {name for pair in defined for name in pair}
+    return 2 * len(own) + len((names - own) & set(re.findall(r"\w+", imported)))
 
 
 def prepare(assignment: Assignment, top: Path) -> Source:
@@ -101,8 +107,10 @@ def _module(assignment: Assignment, files: list[Path], top: Path) -> Source:
     if len(candidates) > 1:
         calls = " ".join([assignment.setup, *(part.function for part in assignment.parts)])
         names = set(re.findall(r"(\w+)[(.]", calls))
-        ranks = {path: _defined(path, names) for path in candidates}
+        ranks = {path: _rank(_code(path), names) for path in candidates}
         candidates = [path for path in candidates if ranks[path] == max(ranks.values())]
+        # A solution is longer than the starter file that it grew from.
+        candidates.sort(key=lambda path: (len(path.parts), -len(_code(path))))
         if len(candidates) > 1:
             marked, other = (path.relative_to(top) for path in candidates[:2])
             notes.append(f"{marked} was marked, and not {other}.")

@@ -25,6 +25,8 @@ _CLASS_FILES = {"grades.csv", "canvas.csv", "junit.xml", "report.html"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 # Canvas names a download student_[LATE_]userid_fileid_name, and adds -1 to the name on a resubmission.
 CANVAS_NAME = re.compile(r"(?P<student>[^_]+(?:_[^_\d]+)*?)(?:_(?:LATE|late))?_(?P<id>\d+)_\d+_(?P<file>.+)")
+# Blackboard names it title_user_attempt_time_name, beside a receipt that ends in time.txt.
+_BLACKBOARD_NAME = re.compile(r"(?P<attempt>.+_attempt_\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 
 
 class Refused(Exception):
@@ -111,8 +113,7 @@ def find(path: Path, unpack_to: Path, *, single: bool, skip: set[Path]) -> tuple
     groups = defaultdict(list)
     for entry in sorted(folder.iterdir()):
         if not _is_clutter(entry.name) and entry.resolve() not in skip:
-            canvas = CANVAS_NAME.fullmatch(entry.name) if entry.is_file() else None
-            groups[canvas.group("student", "id") if canvas else entry.name].append(entry)
+            groups[_owner(entry.name) if entry.is_file() else entry.name].append(entry)
     if not groups:
         raise InvalidArgument(f"{path} holds no submissions")
     found: list[tuple[Path, ...]] = []
@@ -128,7 +129,17 @@ def find(path: Path, unpack_to: Path, *, single: bool, skip: set[Path]) -> tuple
     return submissions, warnings
 
 
+def _owner(name: str) -> str:
+    """The same for the files that a course system names for one student."""
+    if blackboard := _BLACKBOARD_NAME.fullmatch(name):
+        return blackboard["attempt"]
+    canvas = CANVAS_NAME.fullmatch(name)
+    return "/".join(canvas.group("student", "id")) if canvas else name
+
+
 def _original(name: str) -> str:
+    if blackboard := _BLACKBOARD_NAME.fullmatch(name):
+        return blackboard["file"] or name
     canvas = CANVAS_NAME.fullmatch(name)
     return re.sub(r"-\d+(?=\.\w+$)", "", canvas["file"]) if canvas else name
 

@@ -54,11 +54,6 @@ def number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 game`, `2 games`."""
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def nearest(word: str, choices: Iterable[str]) -> str:
     """The choice most like the word."""
     return difflib.get_close_matches(word.lower(), list(choices), 1, 0)[0]

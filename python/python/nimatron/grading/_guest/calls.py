@@ -19,6 +19,8 @@ def _plain(value: Any, depth: int = 0) -> Any:
         value = value.tolist()
     if value is None or isinstance(value, bool):
         return value
+    if isinstance(value, float) and value.is_integer():  # from `/` or `math.pow`
+        value = int(value)
     if isinstance(value, int):
         return int(value) if value.bit_length() < 256 else {}
     if isinstance(value, str):

@@ -4,18 +4,28 @@ import __future__
 
 import ast
 import builtins
+import contextlib
 import linecache
 import os
 import random
 import re
 import sys
 import types
+from collections.abc import Iterator
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    SourceFileLoader,
+    SourcelessFileLoader,
+)
 from typing import Any
 
 from .calls import attempt, describe
 
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:[%!?].*|[\w., ]+=\s*[%!].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 _TIMED_LINE = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+_ANNOTATIONS = __future__.annotations.compiler_flag
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun", "%%writefile", "%%file")
 
 
@@ -26,6 +36,26 @@ class _NoSolver:
     def find_spec(name: str, *_: object) -> None:
         if name == "nimatron":
             raise ModuleNotFoundError("a submission may not import nimatron", name=name)
+
+
+def _compiled(tree: ast.Module, label: str, flags: int = 0) -> Iterator[tuple[int, types.CodeType]]:
+    """Each top-level statement with its line, compiled apart."""
+    for node in tree.body:
+        code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
+        flags |= code.co_flags & _ANNOTATIONS
+        yield node.lineno, code
+
+
+class _Neighbour(SourceFileLoader):
+    """Imports another of the student's files, past any demo in it that asks for input or exits."""
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        for _, code in _compiled(ast.parse(self.get_data(self.path), self.path), self.path):
+            with contextlib.suppress(EOFError, SystemExit):
+                exec(code, vars(module))
+
+
+_LOADERS = (ExtensionFileLoader, EXTENSION_SUFFIXES), (_Neighbour, [".py"]), (SourcelessFileLoader, [".pyc"])
 
 
 def _parse_cell(label: str, source: str) -> ast.Module:
@@ -43,6 +73,7 @@ class Module:
     def __init__(self) -> None:
         self._module = types.ModuleType("submission")
         self._statements: list[types.CodeType] = []
+        self._functions: dict[str, object] = {}
         self._setup = ""
         self._subject: object = None
         self._calls: dict[str, tuple[types.CodeType, dict[str, Any]]] = {}
@@ -53,23 +84,25 @@ class Module:
         name = os.path.splitext(file)[0]
         self._module.__name__ = name if name.isidentifier() and name not in sys.modules else "submission"
         self._module.__file__ = os.path.abspath(file)
+        self._module.__package__, self._module.__path__ = self._module.__name__, [os.getcwd()]  # from .x
         sys.modules[self._module.__name__] = self._module
         sys.meta_path.insert(0, _NoSolver)
         sys.path.insert(0, os.getcwd())
+        sys.path_importer_cache[os.getcwd()] = FileFinder(os.getcwd(), *_LOADERS)
         sys.argv = [file]
         self._seed = seed
         random.seed(seed)
 
         notebook = file.lower().endswith(".ipynb")
-        places, errors, flags = [], [], 0
+        places, errors = [], []
         for label, source in cells:
             linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
             try:
-                for node in (_parse_cell(label, source) if notebook else ast.parse(source, label)).body:
-                    code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
-                    flags |= code.co_flags & __future__.annotations.compiler_flag
+                tree = _parse_cell(label, source) if notebook else ast.parse(source, label)
+                flags = self._statements[-1].co_flags & _ANNOTATIONS if self._statements else 0
+                for line, code in _compiled(tree, label, flags):
                     self._statements.append(code)
-                    places.append(f"{label}, line {node.lineno}")
+                    places.append(f"{label}, line {line}")
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 if not notebook:
                     return {"failure": "syntax", "detail": describe(error)}
@@ -78,8 +111,10 @@ class Module:
 
     def execute(self, statement: int) -> dict[str, Any]:
         """Run one top-level statement."""
-        had_numpy = "numpy" in sys.modules
-        reply = attempt(lambda: exec(self._statements[statement], vars(self._module)))
+        had_numpy, names = "numpy" in sys.modules, vars(self._module)
+        code = self._statements[statement]
+        self._functions |= {n: names[n] for n in code.co_names if type(names.get(n)) is types.FunctionType}
+        reply = attempt(lambda: exec(code, names))
         if not had_numpy and "numpy" in sys.modules:
             attempt(lambda: sys.modules["numpy"].random.seed(self._seed))
         return reply
@@ -107,6 +142,8 @@ class Module:
         given = {node.id for node in used if isinstance(node.ctx, ast.Store)} | set(variables)
         names = {}
         for name in sorted({node.id for node in used} - given):
+            if name in self._functions and not callable(vars(self._module).get(name)):
+                setattr(self._module, name, self._functions[name])  # a demo ran `move = move([3, 4, 5])`
             owners = [owner for owner in (self._subject, self._module, builtins) if hasattr(owner, name)]
             if not owners:
                 return {"failure": "missing", "detail": self._missing(name)}
