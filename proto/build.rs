@@ -10,6 +10,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let descriptors = protox::compile(services, ["."])?;
     let out = env::var("OUT_DIR")?;
     fs::write(Path::new(&out).join("descriptors.binpb"), descriptors.encode_to_vec())?;
-    tonic_prost_build::configure().compile_fds(descriptors)?;
+    tonic_prost_build::configure()
+        .codec_path("crate::codec::SmallCodec")
+        // Seldom set, and large enough to slow every reply that is moved.
+        .boxed(".nimatron.v1.AnalyseResponse.explanation")
+        .boxed(".nimatron.v1.AnalyseResponse.judgement")
+        .compile_fds(descriptors)?;
     Ok(())
 }

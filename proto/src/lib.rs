@@ -13,6 +13,8 @@
 //!
 //! Messages gain fields as the protocol grows, so build them with `..Default::default()`.
 
+mod codec;
+
 /// The package `nimatron.v1`.
 #[allow(missing_docs, clippy::large_enum_variant)]
 pub mod v1 {

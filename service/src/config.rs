@@ -109,7 +109,7 @@ pub struct Limits {
     #[arg(long, env = "NIMATRON_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = 2 << 20, value_parser = positive::<usize>())]
     pub max_message_bytes: usize,
 
-    /// The most heaps and coins in a position.
+    /// The most heaps, coins and subtraction amounts in a position.
     #[arg(long, env = "NIMATRON_MAX_HEAPS", value_name = "N", default_value_t = 10_000, value_parser = positive::<usize>())]
     pub max_heaps: usize,
 
@@ -129,13 +129,13 @@ pub struct Limits {
     #[arg(long, env = "NIMATRON_MAX_REQUESTS_PER_SECOND", value_name = "N", value_parser = positive::<u32>())]
     pub max_requests_per_second: Option<u32>,
 
-    /// The engine's work budget for one answer or one bot's move, in steps.
-    #[arg(long, env = "NIMATRON_MAX_WORK", value_name = "N", default_value_t = nimatron::Budget::default().work(), value_parser = clap::value_parser!(u64).range(1..))]
+    /// The engine's work budget for one answer or one bot's move.
+    #[arg(long, env = "NIMATRON_MAX_WORK", value_name = "STEPS", default_value_t = nimatron::Budget::default().work(), value_parser = clap::value_parser!(u64).range(1..))]
     pub max_work: u64,
 
     /// The engine's memory budget for one answer or one bot's move.
-    #[arg(long, env = "NIMATRON_MAX_MEMORY_BYTES", value_name = "N", default_value_t = 256 << 20, value_parser = clap::value_parser!(u64).range(1..))]
-    pub max_memory_bytes: u64,
+    #[arg(long, env = "NIMATRON_MAX_MEMORY", value_name = "BYTES", default_value_t = 256 << 20, value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_memory: u64,
 
     /// How many heavy analyses run at once. Bots' moves have as many threads again.
     #[arg(long, env = "NIMATRON_ANALYSIS_THREADS", value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=128))]

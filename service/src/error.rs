@@ -112,7 +112,7 @@ impl From<nimatron::Error> for Error {
             BudgetExceeded { resource, .. } => {
                 let flag = match resource {
                     Resource::Work => "--max-work",
-                    Resource::Memory => "--max-memory-bytes",
+                    Resource::Memory => "--max-memory",
                 };
                 Reason::BudgetExceeded.because(format!("{error}, which the server's {flag} raises"))
             }

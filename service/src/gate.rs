@@ -1,206 +1,126 @@
-//! What every call of the protocol passes on its way in and out: origin, key and rate, then
-//! metrics and the log. Health and reflection go around it.
+//! What every call of the protocol passes on its way in and out: the policy, then metrics and the
+//! log. Health and reflection go around it.
 
-use std::{
-    convert::Infallible,
-    net::IpAddr,
-    num::NonZeroU32,
-    sync::Arc,
-    task::{Context, Poll},
-    time::{Duration, Instant},
-};
+use std::{convert::Infallible, sync::Arc, time::Instant};
 
-use futures_util::future::BoxFuture;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use http::{HeaderName, HeaderValue, Method as HttpMethod, Request, Response, header};
-use tonic::{
-    Code, Status,
-    body::Body,
-    service::Routes,
-    transport::server::{TcpConnectInfo, TlsConnectInfo},
+use futures_util::{FutureExt, future::BoxFuture};
+use http::{Request, Response, Version, header};
+use nimatron_proto::v1::{
+    analysis_service_server::AnalysisServiceServer, game_service_server::GameServiceServer,
 };
+use tonic::{Code, Status, body::Body, service::Routes};
 use tonic_types::StatusExt;
-use tower::Service;
-use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+use tonic_web::GrpcWebLayer;
+use tower::{Service, ServiceBuilder, ServiceExt, service_fn};
 
 use crate::{
-    config::Config,
-    error::{Error, Reason, Result},
+    error::{Error, Reason},
     metrics::{Method, Metrics, code_name},
-    secret::{ApiKey, Caller},
+    policy::Policy,
+    rpc::{AnalysisRpc, GameRpc},
 };
 
-/// Who may call, and how often.
-pub struct Policy {
-    keys: Vec<ApiKey>,
-    anonymous: Caller,
-    origins: Vec<HeaderValue>,
-    rate: Option<(NonZeroU32, DefaultKeyedRateLimiter<Payer>)>,
-    max_message_bytes: usize,
-}
+type Answer = BoxFuture<'static, Result<Response<Body>, Infallible>>;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Payer {
-    Key(Arc<str>),
-    Address(Option<IpAddr>),
-}
-
-impl Policy {
-    pub fn new(config: &Config) -> anyhow::Result<Self> {
-        let rate = config.limits.max_requests_per_second.and_then(NonZeroU32::new);
-        Ok(Self {
-            keys: config.keys()?,
-            anonymous: Caller::default(),
-            origins: config.access.cors_origins.clone(),
-            rate: rate.map(|rate| (rate, RateLimiter::keyed(Quota::per_second(rate)))),
-            max_message_bytes: config.limits.max_message_bytes,
-        })
-    }
-
-    pub fn needs_key(&self) -> bool {
-        !self.keys.is_empty()
-    }
-
-    /// Answers browsers' preflights, and lets pages read the status of a failed call.
-    pub fn cors(self: &Arc<Self>) -> Option<CorsLayer> {
-        let policy = self.clone();
-        let status = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
-        let layer = CorsLayer::new()
-            .allow_origin(AllowOrigin::predicate(move |origin, _| policy.allows(origin)))
-            .allow_methods([HttpMethod::POST])
-            .allow_headers(AllowHeaders::mirror_request())
-            .expose_headers(status.map(HeaderName::from_static))
-            .max_age(Duration::from_secs(7200));
-        (!self.origins.is_empty()).then_some(layer)
-    }
-
-    /// Drops the rate counters of callers who have gone quiet.
-    pub fn forget_quiet_callers(&self) {
-        if let Some((_, limiter)) = &self.rate {
-            limiter.retain_recent();
-            limiter.shrink_to_fit();
-        }
-    }
-
-    fn allows(&self, origin: &HeaderValue) -> bool {
-        self.origins.iter().any(|allowed| allowed == "*" || allowed == origin)
-    }
-
-    fn admit(&self, request: &Request<Body>) -> Result<Caller> {
-        // CORS alone would let in a page that has pointed its own name at this address.
-        if request.headers().get(header::ORIGIN).is_some_and(|origin| !self.allows(origin)) {
-            return Err(
-                Reason::OriginNotAllowed.because("this page's origin is not in the server's --cors-origins")
-            );
-        }
-        let caller = if self.needs_key() {
-            bearer(request).and_then(|key| Caller::with_key(key.as_bytes(), &self.keys)).ok_or_else(|| {
-                Reason::WrongApiKey
-                    .because("send a key that this server knows, as `authorization: Bearer KEY`")
-            })?
-        } else {
-            self.anonymous.clone()
-        };
-        if let Some((rate, limiter)) = &self.rate {
-            let payer = if self.needs_key() {
-                Payer::Key(caller.name.clone())
-            } else {
-                Payer::Address(peer(request))
-            };
-            limiter.check_key(&payer).map_err(|_| {
-                Reason::RateLimited.because(format!(
-                    "slow down: this server allows {rate} calls a second, which --max-requests-per-second raises"
-                ))
-            })?;
-        }
-        Ok(caller)
-    }
-
-    /// Words a failure that tonic made before any handler ran like every other.
-    fn reword(&self, status: &Status) -> Option<Error> {
-        match status.code() {
-            _ if !status.details().is_empty() => None,
-            Code::OutOfRange | Code::ResourceExhausted => Some(Reason::LimitExceeded.because(format!(
-                "the request is over this server's limit of {} bytes, which --max-message-bytes raises",
-                self.max_message_bytes
-            ))),
-            Code::Internal => Some(
-                Reason::InvalidArgument.because(format!("the request is malformed: {}", status.message())),
-            ),
-            _ => None,
-        }
-    }
-}
-
-fn bearer(request: &Request<Body>) -> Option<&str> {
-    let (scheme, key) = request.headers().get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(key.trim())
-}
-
-fn peer(request: &Request<Body>) -> Option<IpAddr> {
-    let extensions = request.extensions();
-    let secure = || extensions.get::<TlsConnectInfo<TcpConnectInfo>>().map(TlsConnectInfo::get_ref);
-    Some(extensions.get::<TcpConnectInfo>().or_else(secure)?.remote_addr()?.ip())
-}
-
-#[derive(Clone)]
 pub struct Gate {
-    pub routes: Routes,
+    pub games: GameServiceServer<GameRpc>,
+    pub analysis: AnalysisServiceServer<AnalysisRpc>,
+    /// Health, reflection, and UNIMPLEMENTED for the rest.
+    pub others: Routes,
     pub policy: Arc<Policy>,
     pub metrics: Arc<Metrics>,
-}
-
-impl Service<Request<Body>> for Gate {
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = BoxFuture<'static, Result<Response<Body>, Infallible>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        Box::pin(self.clone().pass(request))
-    }
+    pub max_message_bytes: usize,
 }
 
 impl Gate {
-    async fn pass(mut self, mut request: Request<Body>) -> Result<Response<Body>, Infallible> {
+    /// Serves gRPC and gRPC-Web. Plain gRPC skips the browser's layers and tonic's router, which
+    /// together cost as much as an analysis of Nim.
+    pub fn into_service(
+        self,
+    ) -> impl Service<Request<Body>, Response = Response<Body>, Error = Infallible, Future = Answer> + Clone
+    {
+        let gate = Arc::new(self);
+        let behind = gate.clone();
+        let web = ServiceBuilder::new()
+            .layer(gate.policy.cors())
+            .layer(GrpcWebLayer::new())
+            .service_fn(move |request| behind.pass(request));
+        let both = Arc::new((gate, web));
+        service_fn(move |request| {
+            let (gate, web) = &*both;
+            if is_plain_grpc(&request) { gate.pass(request) } else { web.clone().oneshot(request).boxed() }
+        })
+    }
+
+    fn pass(&self, mut request: Request<Body>) -> Answer {
         let Some(method) = self.metrics.method(request.uri().path()) else {
-            return self.routes.call(request).await;
+            return self.others.clone().oneshot(request).boxed();
         };
         let mut call =
             Call { method, started: Instant::now(), caller: None, code: Code::Cancelled, failure: None };
-        let mut response = match self.policy.admit(&request) {
+        // The generated servers are always ready.
+        let answer = match self.policy.admit(&request) {
             Ok(caller) => {
                 call.caller = Some(caller.name.clone());
                 request.extensions_mut().insert(caller);
-                self.routes.call(request).await?
+                if request.uri().path().starts_with("/nimatron.v1.GameService/") {
+                    self.games.clone().call(request)
+                } else {
+                    self.analysis.clone().call(request)
+                }
             }
-            Err(error) => Status::from(error).into_http(),
+            Err(error) => std::future::ready(Ok(Status::from(error).into_http())).boxed(),
         };
-        // Only a failure has its status in the headers.
-        call.failure = Status::from_header_map(response.headers());
-        if let Some(error) = call.failure.as_ref().and_then(|status| self.policy.reword(status)) {
-            let status = Status::from(error);
-            response = status.clone().into_http();
-            call.failure = Some(status);
+        let max_message_bytes = self.max_message_bytes;
+        Box::pin(async move {
+            let mut response = answer.await?;
+            // Only a failure has its status in the headers.
+            let mut failure = Status::from_header_map(response.headers());
+            if let Some(error) = failure.as_ref().and_then(|status| reword(status, max_message_bytes)) {
+                response = failure.insert(error.into()).clone().into_http();
+            }
+            call.finish(failure);
+            Ok(response)
+        })
+    }
+}
+
+fn is_plain_grpc(request: &Request<Body>) -> bool {
+    let content_type = request.headers().get(header::CONTENT_TYPE);
+    request.version() == Version::HTTP_2 && content_type.is_some_and(|value| value == "application/grpc")
+}
+
+/// Words a failure that tonic made before any handler ran like every other.
+fn reword(status: &Status, max_message_bytes: usize) -> Option<Error> {
+    match status.code() {
+        _ if !status.details().is_empty() => None,
+        Code::OutOfRange | Code::ResourceExhausted => Some(Reason::LimitExceeded.because(format!(
+            "the request is over this server's limit of {max_message_bytes} bytes, which --max-message-bytes raises"
+        ))),
+        Code::Internal => {
+            Some(Reason::InvalidArgument.because(format!("the request is malformed: {}", status.message())))
         }
-        call.code = call.failure.as_ref().map_or(Code::Ok, Status::code);
-        Ok(response)
+        _ => None,
     }
 }
 
 /// Reports a call when dropped, so that one whose caller left is counted too.
-struct Call<'a> {
-    method: &'a Method,
+struct Call {
+    method: Arc<Method>,
     started: Instant,
     caller: Option<Arc<str>>,
     code: Code,
     failure: Option<Status>,
 }
 
-impl Drop for Call<'_> {
+impl Call {
+    fn finish(&mut self, failure: Option<Status>) {
+        self.code = failure.as_ref().map_or(Code::Ok, Status::code);
+        self.failure = failure;
+    }
+}
+
+impl Drop for Call {
     fn drop(&mut self) {
         let elapsed = self.started.elapsed();
         self.method.record(self.code, elapsed);

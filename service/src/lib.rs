@@ -16,6 +16,7 @@ mod games;
 mod gate;
 mod health;
 mod metrics;
+mod policy;
 mod rpc;
 mod secret;
 mod serve;

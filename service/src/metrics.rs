@@ -1,6 +1,10 @@
 //! Prometheus metrics.
 
-use std::{collections::HashMap, sync::OnceLock, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use prometheus_client::{
     encoding::text::encode,
@@ -47,7 +51,7 @@ type Labels<const N: usize> = [(&'static str, String); N];
 pub struct Metrics {
     registry: Registry,
     /// By path. Callers cannot add to it, so they cannot grow the metrics either.
-    methods: HashMap<String, Method>,
+    methods: HashMap<String, Arc<Method>>,
     pub watchers: Gauge,
     pub engine_jobs: Gauge,
     pub ready: Gauge,
@@ -77,7 +81,7 @@ impl Metrics {
                 let seconds = seconds.get_or_create_owned(&[("method", name.clone())]);
                 methods.insert(
                     path,
-                    Method { name, all_calls: calls.clone(), calls: Default::default(), seconds },
+                    Arc::new(Method { name, all_calls: calls.clone(), calls: Default::default(), seconds }),
                 );
             }
         }
@@ -96,8 +100,8 @@ impl Metrics {
         Self { registry, methods, watchers, engine_jobs, ready }
     }
 
-    pub fn method(&self, path: &str) -> Option<&Method> {
-        self.methods.get(path)
+    pub fn method(&self, path: &str) -> Option<Arc<Method>> {
+        self.methods.get(path).cloned()
     }
 
     pub fn render(&self) -> String {

@@ -9,11 +9,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use futures_util::{StreamExt, stream::BoxStream};
 use nimatron_proto::v1::{
     analysis_service_server::AnalysisServiceServer, game_service_server::GameServiceServer,
 };
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -22,14 +23,14 @@ use tonic::{
     transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
 use tonic_health::server::{HealthReporter, health_reporter};
-use tower::{ServiceBuilder, util::option_layer};
 
 use crate::{
     config::{Access, Config},
     games::Games,
-    gate::{Gate, Policy},
+    gate::Gate,
     health,
     metrics::{self, Metrics},
+    policy::Policy,
     rpc::{AnalysisRpc, GameRpc},
     store::Store,
     workers::Workers,
@@ -38,6 +39,8 @@ use crate::{
 pub async fn serve(config: Config) -> Result<()> {
     let policy = Arc::new(Policy::new(&config)?);
     let server = transport(&config)?;
+    // The usual soft limit of 1,024 files is far too few for watchers, and any limit will serve.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
     let (incoming, address) = bind(config.listen, "--listen").await?;
     let side = match config.metrics_listen {
         Some(address) => Some(bind(address, "--metrics-listen").await?),
@@ -54,18 +57,19 @@ pub async fn serve(config: Config) -> Result<()> {
 
     let game_rpc = GameRpc::new(games.clone(), &config.access, &metrics, stopping.clone());
     let analysis_rpc = AnalysisRpc::new(games.clone(), &config.access);
-    let routes = Routes::new(health_service.clone())
-        .add_service(reflection().build_v1()?)
-        .add_service(reflection().build_v1alpha()?)
-        .add_service(GameServiceServer::new(game_rpc).max_decoding_message_size(limits.max_message_bytes))
-        .add_service(
-            AnalysisServiceServer::new(analysis_rpc).max_decoding_message_size(limits.max_message_bytes),
-        )
-        .prepare();
-    let service = ServiceBuilder::new()
-        .layer(option_layer(policy.cors()))
-        .layer(tonic_web::GrpcWebLayer::new())
-        .service(Gate { routes, policy: policy.clone(), metrics: metrics.clone() });
+    let max_message_bytes = limits.max_message_bytes;
+    let gate = Gate {
+        games: GameServiceServer::new(game_rpc).max_decoding_message_size(max_message_bytes),
+        analysis: AnalysisServiceServer::new(analysis_rpc).max_decoding_message_size(max_message_bytes),
+        others: Routes::new(health_service.clone())
+            .add_service(reflection().build_v1()?)
+            .add_service(reflection().build_v1alpha()?)
+            .prepare(),
+        policy: policy.clone(),
+        metrics: metrics.clone(),
+        max_message_bytes,
+    };
+    let service = gate.into_service();
 
     let signal = stop_signal()?;
     let side_address = side.as_ref().map(|(_, address)| *address);
@@ -155,14 +159,25 @@ fn transport(config: &Config) -> Result<Server> {
         .context("--tls-cert and --tls-key must be a PEM certificate chain and its private key")
 }
 
-async fn bind(address: SocketAddr, flag: &str) -> Result<(TcpIncoming, SocketAddr)> {
+async fn bind(
+    address: SocketAddr,
+    flag: &str,
+) -> Result<(BoxStream<'static, io::Result<TcpStream>>, SocketAddr)> {
     let listener = TcpListener::bind(address)
         .await
         .with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))?;
     let address = listener.local_addr()?;
     let incoming =
         TcpIncoming::from(listener).with_nodelay(Some(true)).with_keepalive(Some(Duration::from_secs(60)));
-    Ok((incoming, address))
+    // Out of open files, tonic would try again at once, silently and for ever.
+    let patient = incoming.then(async |accepted| {
+        if let Err(error) = &accepted {
+            tracing::warn!(%error, "cannot accept a connection");
+            sleep(Duration::from_millis(100)).await;
+        }
+        accepted
+    });
+    Ok((patient.boxed(), address))
 }
 
 fn reflection() -> tonic_reflection::server::Builder<'static> {

@@ -35,7 +35,7 @@ impl Workers {
             places: Semaphore::new(MAX_JOBS),
             jobs: metrics.engine_jobs.clone(),
             allowance: Allowance {
-                budget: Budget::default().with_work(limits.max_work).with_memory(limits.max_memory_bytes),
+                budget: Budget::default().with_work(limits.max_work).with_memory(limits.max_memory),
                 caller_left: CancellationToken::new(),
             },
         };

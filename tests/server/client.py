@@ -19,13 +19,17 @@ ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 60
 
 
+def run_protoc(*options):
+    includes = [f"-I{ROOT / 'proto'}", f"-I{files('grpc_tools') / '_proto'}"]
+    assert (
+        protoc.main(["protoc", *includes, *options, *map(str, ROOT.glob("proto/nimatron/v1/*.proto"))]) == 0
+    )
+
+
 def compile_protocol():
-    """Descriptors rather than generated modules, whose package would hide the `nimatron` module."""
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "protocol.binpb")
-        includes = [f"-I{ROOT / 'proto'}", f"-I{files('grpc_tools') / '_proto'}"]
-        sources = map(str, ROOT.glob("proto/nimatron/v1/*.proto"))
-        assert protoc.main(["protoc", *includes, "--include_imports", f"-o{out}", *sources]) == 0
+        run_protoc("--include_imports", f"-o{out}")
         protocol = descriptor_pb2.FileDescriptorSet.FromString(out.read_bytes())
     pool = descriptor_pool.DescriptorPool()
     return [pool.AddSerializedFile(file.SerializeToString()) for file in protocol.file]

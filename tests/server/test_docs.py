@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.server.client import METHODS, PATIENCE, ROOT
+from tests.server.client import METHODS, PATIENCE, ROOT, run_protoc
 from tests.server.process import new_key, run
 
 CLIENTS = ROOT / "examples/clients"
@@ -72,6 +72,26 @@ def assert_plays_and_wins(command, serve):
 
 def test_the_python_client_plays_a_game(serve):
     assert_plays_and_wins([sys.executable, CLIENTS / "play.py"], serve)
+
+
+WITH_STUBS = """
+import sys, grpc, nimatron
+from nimatron.v1.analysis_service_pb2 import AnalyseRequest
+from nimatron.v1.analysis_service_pb2_grpc import AnalysisServiceStub
+
+position = nimatron.nim([3, 4])
+stub = AnalysisServiceStub(grpc.insecure_channel(sys.argv[1]))
+reply = stub.Analyse(AnalyseRequest(notation=str(position)))
+print(reply.analysis.grundy, position.grundy())
+"""
+
+
+def test_generated_stubs_and_the_module_import_together(serve, tmp_path):
+    run_protoc(f"--python_out={tmp_path}", f"--grpc_python_out={tmp_path}")
+    (tmp_path / "app.py").write_text(WITH_STUBS)
+    assert (
+        subprocess.check_output([sys.executable, tmp_path / "app.py", serve().address], text=True) == "7 7\n"
+    )
 
 
 def test_the_node_client_plays_a_game(serve, program, tmp_path):

@@ -10,6 +10,10 @@ from tests.server.crowd import crowd_on
 from tests.server.postgres import Postgres
 from tests.server.process import run
 
+needs_prlimit = pytest.mark.skipif(
+    not hasattr(resource, "prlimit"), reason="only Linux limits a running process"
+)
+
 
 def test_kill_9_loses_and_doubles_no_move(serve, database):
     server = serve(database=database)
@@ -47,7 +51,20 @@ def test_a_postgres_crash_loses_and_doubles_no_move(serve):
     assert crowd.failures["UNAVAILABLE"]
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit a running process")
+@needs_prlimit
+def test_a_server_that_runs_out_of_open_files_says_so_and_recovers(serve):
+    server = serve()
+    table = server.client.table()
+    _, most = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, most))
+    latecomer = server.connect().begin("GetGame", game_id=table.id)
+    eventually(lambda: "cannot accept a connection" in server.log())
+    table.take()
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (most, most))
+    assert latecomer.result().game == table.game
+
+
+@needs_prlimit
 @pytest.mark.parametrize("then_killed", [False, True])
 def test_a_full_disk_loses_and_doubles_no_move(serve, tmp_path, then_killed):
     server = serve(database=f"sqlite:{tmp_path / 'games.db'}")

@@ -7,7 +7,7 @@ from tests.server.client import eventually, reason_of, refused, request_type
 
 # A search that runs for as long as it is let.
 ENDLESS = "misere kayles 200"
-UNLIMITED = ["--max-work", 10**15, "--max-memory-bytes", 4 << 30]
+UNLIMITED = ["--max-work", 10**15, "--max-memory", 4 << 30]
 
 
 def over(flag):
@@ -39,12 +39,14 @@ def test_lists_in_a_reply_stop_at_the_message_size(serve):
     assert results[0].HasField("response") and "--max-message-bytes" in results[-1].failure.message
 
 
-def test_heaps_and_coins_are_limited(serve):
+def test_heaps_coins_and_amounts_are_limited(serve):
     client = serve("--max-heaps", 4).client
     assert client.table("nim 1 2 + turtles HT").game.revision == 1
     for call in [client.NewGame, client.Analyse]:
         with over("--max-heaps"):
             call(notation="nim 1 2 + turtles HTH")
+        with over("--max-heaps"):
+            call(notation="subtraction(1-4) 9")
 
 
 def test_a_million_heaps_are_analysed_once_the_limits_allow(serve):
@@ -91,7 +93,7 @@ def test_calls_past_the_rate_are_refused_but_health_checks_are_not(serve):
     eventually(lambda: not client.begin("ListRulesets").exception())
 
 
-@pytest.mark.parametrize("flag", ["--max-work", "--max-memory-bytes"])
+@pytest.mark.parametrize("flag", ["--max-work", "--max-memory"])
 def test_an_exhausted_budget_names_the_flag_that_raises_it(serve, analyst, flag):
     with refused("RESOURCE_EXHAUSTED", "BUDGET_EXCEEDED", flag):
         serve(flag, 1000).client.Analyse(notation="misere kayles 25")
@@ -129,5 +131,6 @@ def test_analysis_stops_at_its_callers_deadline(serve):
     server = serve(*UNLIMITED)
     with pytest.raises(grpc.RpcError) as caught:
         server.client.Analyse(notation=ENDLESS, timeout=0.3)
-    assert caught.value.code().name == "DEADLINE_EXCEEDED"
+    # The server has a timer too, and tonic says CANCELLED when that one fires first.
+    assert caught.value.code().name in ("DEADLINE_EXCEEDED", "CANCELLED")
     eventually(lambda: server.metric("engine_jobs") == 0)

@@ -1,4 +1,4 @@
-//! Analyse on Nim, beside a tonic handler that does nothing.
+//! Analyse on Nim, beside a tonic handler that does nothing, with the same codec and allocator.
 
 use anyhow::{Context, Result, ensure};
 use nimatron_proto::v1::{

@@ -17,6 +17,10 @@ use std::{env, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 
+/// As in the server's own `main`. The empty handler has it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct Options {
     /// What to measure. By default, everything.

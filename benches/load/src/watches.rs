@@ -14,8 +14,10 @@ pub async fn memory(database: &str) -> Result<()> {
     for connections in [100, WATCHES] {
         let server = Server::nimatron(database)?;
         let mut players = players(&server, 100, WATCHES / 100).await?;
-        let channels =
-            server.connect(connections).await.context("raise the limit on open files: ulimit -n 20000")?;
+        let channels = server
+            .connect(connections)
+            .await
+            .context("raise the limit on open files with `ulimit -n 20000`")?;
         let mut streams = Vec::new();
         for (table, channel) in players.iter().flat_map(|player| &player.tables).zip(channels.iter().cycle())
         {

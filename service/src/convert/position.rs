@@ -1,6 +1,6 @@
 //! Positions and moves. The engine's heaps fit int64, and its indices fit int32.
 
-use nimatron::{Component, Ending, Layout, Move, Position, Take};
+use nimatron::{Component, Ending, Layout, Move, Parameters, Position, Take};
 use nimatron_proto::v1 as pb;
 
 use super::{natural, read_rules, write_rules};
@@ -18,9 +18,18 @@ pub fn read_position(notation: &str, typed: Option<&pb::Position>, max_heaps: us
         ("", Some(typed)) => read_typed(typed)?,
         _ => return Err(Reason::InvalidArgument.because("give notation or position, not both")),
     };
-    let heaps = position.components().iter().map(|part| part.heaps().len() + part.coins().len()).sum();
-    within_limit(heaps, "heaps and coins", max_heaps, "--max-heaps")?;
+    let size = position.components().iter().map(size).sum();
+    within_limit(size, "heaps, coins and amounts", max_heaps, "--max-heaps")?;
     Ok(position)
+}
+
+/// Amounts count too: `subtraction(1-10000)` is short to send, but long to store and to send back.
+fn size(component: &Component) -> usize {
+    let amounts = match component.rules().parameters() {
+        Parameters::Amounts(amounts) => amounts.len(),
+        _ => 0,
+    };
+    component.heaps().len() + component.coins().len() + amounts
 }
 
 fn read_typed(position: &pb::Position) -> Result<Position> {

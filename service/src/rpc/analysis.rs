@@ -63,7 +63,7 @@ impl AnalysisRpc {
         let instant = small && max_moves <= DEFAULT_SIZE && !require_grundy && position.is_instant();
         let max_bytes = self.max_bytes;
         let job = move |Allowance { budget, .. }: &Allowance| {
-            let judgement = r#move.map(|mv| judge(&position, &mv, budget)).transpose()?;
+            let judgement = r#move.map(|mv| judge(&position, &mv, budget)).transpose()?.map(Box::new);
             let mut analysis = position.analyse(max_moves, budget)?;
             if require_grundy && analysis.grundy.is_none() {
                 analysis.grundy = Some(position.grundy(budget)?);
@@ -73,7 +73,7 @@ impl AnalysisRpc {
             analysis.winning_moves = fitting(analysis.winning_moves, max_bytes);
             analysis.more_moves |= analysis.winning_moves.len() < found;
             let explanation = explain.then(|| position.explain(budget)).transpose()?;
-            let explanation = explanation.as_ref().map(write_explanation);
+            let explanation = explanation.as_ref().map(write_explanation).map(Box::new);
             Ok(pb::AnalyseResponse { analysis: Some(analysis), explanation, judgement })
         };
         self.lane().run(instant, job).await
@@ -115,7 +115,7 @@ impl AnalysisService for AnalysisRpc {
         let (mut results, mut bytes) = (Vec::with_capacity(requests.len()), 0);
         // One at a time, so that a batch takes its turns among other calls.
         for request in requests {
-            tokio::task::consume_budget().await;
+            tokio::task::yield_now().await;
             let answer = match within_limit(bytes, "bytes of answers", self.max_bytes, "--max-message-bytes")
             {
                 Ok(()) => self.answer(request).await,
