@@ -119,9 +119,10 @@ def test_bad_input_names_its_cause_and_exits_with_2(words, stdin, cause):
     assert (done.stdout, done.returncode) == ("", 2)
 
 
-def test_a_spent_budget_names_the_flags_and_exits_with_1():
-    done = command("analyse", "misere kayles 300", "--max-work", "1,000")
-    assert done.stderr.endswith("Raise it with --max-work or --max-memory.\n")
+@pytest.mark.parametrize("flag", ["--max-work", "--max-memory"])
+def test_a_spent_budget_names_its_own_flag_and_exits_with_1(flag):
+    done = command("analyse", "misere kayles 300", flag, "1,000")
+    assert re.findall(r"--[\w-]+", done.stderr) == [flag]
     assert "Budget(" not in done.stderr
     assert done.returncode == 1
 

@@ -164,3 +164,10 @@ def test_the_picture_in_the_readme_is_current():
     if os.environ.get("NIMATRON_REDRAW"):
         file.write_text(drawn, encoding="utf-8")
     assert file.read_text(encoding="utf-8") == drawn, "run this test with NIMATRON_REDRAW=1"
+
+
+def test_cells_stand_apart_and_digits_line_up_on_a_page_with_no_style_sheet(browser):
+    page = browser.new_page()
+    page.set_content(nimatron.nim([3, 40]).explain()._repr_html_())
+    style = page.locator("tbody td").first.evaluate("(cell) => ({ ...getComputedStyle(cell) })")
+    assert (style["paddingLeft"], style["textAlign"]) == ("5px", "right")

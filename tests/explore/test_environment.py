@@ -79,8 +79,9 @@ def test_what_cannot_be_an_environment_is_refused():
         nimatron.env(nimatron.nim([10**18]))
     with pytest.raises(nimatron.InvalidArgument, match="move left"):
         nimatron.env("nim 0")
-    with pytest.raises(nimatron.InvalidArgument, match="cannot arise"):
-        nimatron.env("classic").encode("nim 9 9")
+    for stranger in ("misere nim 9 9", "nim 1 3 5 7"):
+        with pytest.raises(nimatron.InvalidArgument, match="cannot arise"):
+            nimatron.env("classic").encode(stranger)
 
 
 @pytest.mark.parametrize("misere", [False, True])

@@ -19,6 +19,7 @@ CELLS = {
     "splits": 'nimatron.widget("kayles 7 + grundy 6", "human")',
     "coins": 'nimatron.widget("turtles HTHHT", "human")',
     "huge": 'nimatron.widget(nimatron.nim([10**18, 3]), "human")',
+    "second": 'nimatron.widget("nim 1 2", "perfect", first=1)',
     "read": 'print("moves:", [tuple(move) for move in board.game.moves[:1]], "winner:", board.game.winner)',
 }
 
@@ -203,6 +204,7 @@ def test_the_widget_is_played_by_mouse_and_keyboard_in_jupyterlab(browser, addre
     lab.do("notebook:run-all-cells")
     expect(page.locator(".nimatron")).to_have_count(len(CELLS) - 1)
 
+    expect(lab.widget("second")).to_contain_text("The perfect bot: take 1 from B Click to pick a move")
     beat_the_bot_with_hints(lab)
     play_by_keyboard(lab)
 

@@ -86,3 +86,9 @@ def test_every_shape_of_move_can_be_typed(notation):
 
 def test_a_huge_position_fits_the_screen():
     assert len(play(f"nim {10**18} {'5 ' * 10_000} --first me", "quit").stdout) < 1500
+
+
+def test_the_board_is_shown_before_a_bots_opening_move():
+    before, move, _ = play("nim 3 --opponent perfect --first opponent").stdout.partition("take 3 from A")
+    assert move
+    assert "A  3  | | |" in before

@@ -103,3 +103,10 @@ def test_a_graph_can_be_saved_as_graphml():
 def test_a_large_game_is_refused_as_a_graph(notation):
     with pytest.raises(nimatron.BudgetExceeded, match="max_moves"):
         nimatron.to_networkx(notation)
+
+
+def test_a_map_past_the_budget_is_refused_before_any_row_is_worked_out():
+    rows, budget = [], nimatron.Budget(work=10_000)
+    with pytest.raises(nimatron.BudgetExceeded):
+        nimatron.plot_outcomes("misere kayles 2 300", budget=budget, progress=lambda *row: rows.append(row))
+    assert rows == []

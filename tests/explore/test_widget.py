@@ -111,3 +111,8 @@ def test_a_huge_position_makes_a_small_screen(heaps):
     widget = nimatron.widget(nimatron.nim([*heaps, 1]), "perfect")
     assert len(str(send(widget, "hint"))) < 60_000
     assert 'aria-pressed="true"' in widget._screen["board"]
+
+
+def test_the_live_table_is_left_out_where_it_would_hold_up_every_click():
+    assert nimatron.widget("wythoff 90 90 + nim 1", "human", budget=nimatron.Budget())._screen["table"]
+    assert not nimatron.widget("wythoff 90 90 + nim 1", "human")._screen["table"]

@@ -103,7 +103,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         position = Position(position)
         parts = position.components
         if (
-            [part.rules for part in parts] != [part.rules for part in self._start.components]
+            position.misere != self._start.misere
+            or [part.rules for part in parts] != [part.rules for part in self._start.components]
             or any(len(numbers(part)) > width for part, width in zip(parts, self._widths, strict=True))
             or any(move not in self._action_of for move in position.legal_moves())
         ):

@@ -126,6 +126,8 @@ def plot_outcomes(
     width, height = (heap + 1 for heap in corner.heaps)
     if width * height > MOST_CELLS:
         raise InvalidArgument(f"A map has at most {MOST_CELLS:,} cells, and this one has {width * height:,}.")
+    # The corner costs the most, so a map past the budget is refused before the rest is worked out.
+    corner.is_win(budget=budget)
     lost = np.empty((height, width), bool)
     with reporting("outcomes", progress) as report:
         for b in range(height):

@@ -20,11 +20,9 @@ def report(message: str) -> None:
 
 
 def explain(error: Exception) -> str:
-    """An error's text, with advice on the budget that names flags and not Python."""
+    """An error's text, with advice on the budget that names a flag and not Python."""
     if isinstance(error, BudgetExceeded):
-        return (
-            f"{str(error).partition('Raise it with')[0].rstrip()} Raise it with --max-work or --max-memory."
-        )
+        return re.sub(r"budget=Budget\((\w+)=(\d+)\)", r"--max-\1 \2", str(error))
     return str(error)
 
 

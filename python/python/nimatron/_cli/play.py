@@ -125,6 +125,9 @@ def _rules(position: Position) -> str:
 def _play_round(game: Game, args: argparse.Namespace) -> None:
     names = player_names(game.players)
     told = 0
+    if game.moves:
+        # The bot has opened already, and its move makes no sense without the board that it was made on.
+        print(f"\n{board(game.start)}\n")
     while True:
         for line in history(game, told):
             print(sentence(line))

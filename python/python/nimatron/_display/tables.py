@@ -36,7 +36,8 @@ def omitted(count: int, noun: str, columns: int) -> str:
 def _frame(caption: str, content: str) -> str:
     return (
         '<div style="overflow-x:auto">'
-        '<table style="border-collapse:collapse;margin:.4em 0;table-layout:auto;white-space:nowrap">'
+        '<table cellpadding="5" style="border-collapse:collapse;margin:.4em 0;'
+        'table-layout:auto;white-space:nowrap;text-align:right">'
         '<caption style="caption-side:top;text-align:left;color:inherit;padding:.3em .5em">'
         f"{escape(caption)}</caption>{content}</table></div>"
     )

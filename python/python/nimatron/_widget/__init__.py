@@ -14,6 +14,8 @@ from nimatron._widget.board import board_html
 from nimatron._widget.selection import Selection
 
 _HERE = Path(__file__).parent
+# The table is worked out at every click, so by default it gets only what feels instant.
+_TABLE_BUDGET = Budget(work=2_000_000)
 
 
 class GameWidget(anywidget.AnyWidget):
@@ -115,7 +117,8 @@ class GameWidget(anywidget.AnyWidget):
 
     def _table(self, position: Position, after: Position | None) -> str:
         try:
-            table = (position if after is None else after).explain(budget=self._budget).table
+            shown = position if after is None else after
+            table = shown.explain(budget=self._budget or _TABLE_BUDGET).table
         except BudgetExceeded:
             # Two people can still play a game that is too large to solve.
             return ""

@@ -88,7 +88,7 @@ function render({ model, el }) {
     drawBoard(now.board);
     say(".nim-status", now.status);
     say(".nim-goal", now.goal);
-    say(".nim-history", now.history.join("\n") || HOW_TO_PLAY);
+    say(".nim-history", [...now.history, ...(now.undo || now.over ? [] : [HOW_TO_PLAY])].join("\n"));
     say(".nim-note", now.note);
     say(".nim-play", now.move || (now.over ? "Game over" : "Play"));
     find(".nim-note").classList.toggle("nim-problem", now.problem);
