@@ -127,16 +127,19 @@ pub async fn beside_pgbench(url: &str) -> Result<()> {
 
 pub async fn late_beside_early(database: &str) -> Result<()> {
     let server = Server::nimatron(database)?;
-    let mut early = Measured::default();
-    for _ in 0..40 {
-        early.add(server.load(&mut players(&server, 64, 1).await?, 10).await?);
+    for in_flight in [1, 64] {
+        let (mut early, mut late) = (Measured::default(), Measured::default());
+        let mut veterans = players(&server, in_flight, 1).await?;
+        server.load(&mut veterans, 5000).await?;
+        // In turns, so that both meet the same database.
+        for _ in 0..(400 / in_flight).max(40) {
+            early.add(server.load(&mut players(&server, in_flight, 1).await?, 10).await?);
+            late.add(server.load(&mut veterans, 10).await?);
+        }
+        early.print(&format!("Moves 1 to 10, {in_flight} in flight"));
+        late.print(&format!("Moves from 5,001, {in_flight} in flight"));
+        late.print_cost_beside(&early);
     }
-    let mut players = players(&server, 64, 1).await?;
-    server.load(&mut players, 5000).await?;
-    let mut late = server.load(&mut players, 400).await?;
-    early.print("Moves 1 to 10, 64 in flight");
-    late.print("Moves 5,001 to 5,400, 64 in flight");
-    late.print_cost_beside(&early);
     Ok(())
 }
 
