@@ -69,7 +69,7 @@ fn open_file(path: &Path) -> Result<Connection> {
     // A long log lets a page that many moves touch be copied to the file once.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8192;",
+         PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 32768;",
     )?;
     Ok(connection)
 }
