@@ -97,6 +97,10 @@ pub struct Game {
 }
 
 fn read_players(players: &Bound<'_, PyAny>) -> Result<[Option<nimatron::Bot>; 2]> {
+    let why = || format!("players is a pair such as (\"human\", \"perfect\"), not {}", shown(players));
+    if players.is_instance_of::<PyString>() {
+        return Err(Kind::InvalidArgument.error(why()).into());
+    }
     let mut bots = Vec::new();
     each(players, Kind::InvalidArgument, |player| {
         let human =
@@ -104,7 +108,6 @@ fn read_players(players: &Bound<'_, PyAny>) -> Result<[Option<nimatron::Bot>; 2]
         bots.push(if human { None } else { Some(read_bot(player)?) });
         Ok(())
     })?;
-    let why = || format!("players is a pair such as (\"human\", \"perfect\"), not {}", shown(players));
     Ok(bots.try_into().map_err(|_| Kind::InvalidArgument.error(why()))?)
 }
 

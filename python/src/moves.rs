@@ -1,6 +1,6 @@
 //! Moves, and the lazy view of the legal ones.
 
-use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyIterator, PyString, PyTuple};
 
@@ -227,6 +227,8 @@ impl Move {
 }
 
 /// The legal moves of a position, made one at a time. `in` checks a move without listing any.
+///
+/// An index walks the moves before it. `Bot("random")` picks one at once however many there are.
 #[pyclass(module = "nimatron", frozen)]
 pub struct LegalMoves(pub Py<Position>);
 
@@ -253,6 +255,19 @@ impl LegalMoves {
     fn __len__(&self) -> PyResult<usize> {
         let too_many = |_| PyOverflowError::new_err("there are too many moves for len(): use .count()");
         isize::try_from(self.count()?).map(isize::cast_unsigned).map_err(too_many)
+    }
+
+    /// Walks to the move, which is enough for `random.choice` in a game of ordinary size.
+    fn __getitem__(&self, py: Python<'_>, index: isize) -> PyResult<Move> {
+        let place =
+            if index < 0 { self.__len__()?.checked_add_signed(index) } else { Some(index.cast_unsigned()) };
+        let listed = |&place: &usize| self.0.get().0.move_count().is_none_or(|count| (place as u128) < count);
+        let outside = || PyIndexError::new_err("there are not that many legal moves");
+        let mut moves = self.__iter__();
+        for _ in 0..place.filter(listed).ok_or_else(outside)? {
+            moves.__next__(py)?;
+        }
+        moves.__next__(py)?.ok_or_else(outside)
     }
 
     fn __repr__(&self) -> String {

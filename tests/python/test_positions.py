@@ -1,4 +1,5 @@
 import itertools
+import random
 from functools import cache
 
 import numpy as np
@@ -124,6 +125,14 @@ def test_legal_moves_are_lazy():
     assert list(itertools.islice(moves, 2)) == [(0, 1), (0, 2)]
     assert (2, MAX) in moves and moves.count() == 3 * MAX and moves
     assert len(Position("standard").legal_moves()) == 15
+
+
+def test_legal_moves_can_be_indexed_and_so_chosen_at_random():
+    moves = Position("standard").legal_moves()
+    assert [moves[index] for index in range(-15, 15)] == 2 * list(moves)
+    assert random.Random(1).choice(moves) in moves
+    with pytest.raises(IndexError):
+        moves[15]
 
 
 def test_a_finished_game_has_no_best_move_and_accepts_none():

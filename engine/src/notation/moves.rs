@@ -149,6 +149,7 @@ fn takes(scanner: &mut Scanner, only: Option<usize>) -> Result<Vec<Take>, Fault>
 
 /// Reads "B 3" or "3 from B", then perhaps "leaving 1 and 2". A split may name no count.
 fn take(scanner: &mut Scanner, only: Option<usize>) -> Result<Take, Fault> {
+    const HOW: &str = "name a heap by its letter and a count, as in \"B 3\"";
     const SPLIT: &[&str] = &["leaving", "into"];
     let splits = |scanner: &Scanner| eat_any(&mut scanner.clone(), SPLIT);
     let heap = |scanner: &mut Scanner| {
@@ -156,7 +157,7 @@ fn take(scanner: &mut Scanner, only: Option<usize>) -> Result<Take, Fault> {
             .attempt(|scanner| (scanner.eat_word("heap") && scanner.peek()?.is_alphabetic()).then_some(()));
         // No label is longer, so a longer word is a mistyped command.
         let named = scanner.attempt(|scanner| heap_index(&scanner.word().filter(|word| word.len() <= 6)?));
-        named.ok_or_else(|| scanner.fault("name a heap by its letter and a count, as in \"B 3\""))
+        named.ok_or_else(|| scanner.fault(HOW))
     };
     let (heap, count) = if scanner.peek().is_some_and(|c| c == '-' || c.is_ascii_digit()) {
         let count = scanner.number("a count")?;
@@ -164,7 +165,11 @@ fn take(scanner: &mut Scanner, only: Option<usize>) -> Result<Take, Fault> {
         let unnamed = !scanner.eat_word("from") && (scanner.peek().is_none() || splits(scanner));
         (only.filter(|_| unnamed).map_or_else(|| heap(scanner), Ok)?, count)
     } else {
+        let start = scanner.offset();
         let heap = heap(scanner)?;
+        if scanner.peek().is_none() {
+            return Err(Fault::new(start, HOW));
+        }
         let _ = scanner.eat_separator() || scanner.eat(':');
         (heap, if splits(scanner) { 0 } else { scanner.number("a count after the heap's letter")? })
     };

@@ -131,7 +131,7 @@ impl Logic for Moore {
         let (k, modulus) = (self.k, self.k + 1);
         let rule = format!(
             "A position is lost when every binary column sums to a multiple of {modulus}. A move \
-             changes the highest column that it touches by 1 to {k}, so it always spoils such a \
+             changes the highest column that it touches by at least 1 and at most {k}, so it always spoils such a \
              position, and from any other one a move can mend the columns from the top down."
         );
         Some(match ending {

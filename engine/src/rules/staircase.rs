@@ -11,7 +11,7 @@ use crate::{Ending, Error, MAX_HEAP, Move, heap_label};
 pub(super) static RULESET: Ruleset = Ruleset {
     name: "staircase",
     syntax: "staircase STEPS",
-    summary: "moves any number one step down; from the lowest step, A, they leave",
+    summary: "shifts any number one step down; from the lowest step, A, they leave",
     example: "staircase 2 1 3",
     layout: Layout::Heaps,
     build: Build::Plain(|| Box::new(Staircase)),

@@ -21,7 +21,8 @@ pub(super) static RULESET: Ruleset = Ruleset {
 struct Turtles;
 
 impl CoinGame for Turtles {
-    const THEORY: &'static str = "In Turning Turtles a head at place n is worth a Nim heap of n.";
+    const THEORY: &'static str = "In Turning Turtles a head at place n is worth a Nim heap of n. Turning \
+                                  another head to tails removes two equal heaps, which cancel.";
 
     fn move_count(head: usize) -> u128 {
         head as u128 + 1

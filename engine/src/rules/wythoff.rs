@@ -115,9 +115,11 @@ impl Logic for Wythoff {
         Some(format!(
             "The lost pairs are {first_pairs}, (3, 5), (4, 7), (6, 10) and so on: from (3, 5), the \
              smaller heap is the difference times the golden ratio, rounded down. Every size is in \
-             exactly one pair, and the partner of {} is {}.",
+             exactly one pair, and the partners of {} and {} are {} and {}.",
             state[0],
-            partner(state[0], ending)
+            state[1],
+            partner(state[0], ending),
+            partner(state[1], ending)
         ))
     }
 }
