@@ -104,7 +104,7 @@ pub struct Access {
     #[arg(long, env = "NIMATRON_TRUSTED_PROXIES", value_name = "NETWORKS", value_delimiter = ',', value_parser = network)]
     pub trusted_proxies: Vec<IpNet>,
 
-    /// Refuse analysis, review, puzzles and sequences, as an exam server should.
+    /// Refuse every call that says who wins, as an exam server should.
     #[arg(long, env = "NIMATRON_NO_ANALYSIS", value_parser = BoolishValueParser::new())]
     pub no_analysis: bool,
 
@@ -163,7 +163,7 @@ pub struct Limits {
     #[arg(long, env = "NIMATRON_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = 2 << 20, value_parser = positive::<usize>())]
     pub max_message_bytes: usize,
 
-    /// The most heaps, coins and subtraction amounts in a position.
+    /// The largest position: its heaps, coins, cells, ends of edges, tokens and subtraction amounts.
     #[arg(long, env = "NIMATRON_MAX_HEAPS", value_name = "N", default_value_t = 10_000, value_parser = positive::<usize>())]
     pub max_heaps: usize,
 
@@ -175,7 +175,7 @@ pub struct Limits {
     #[arg(long, env = "NIMATRON_MAX_GAME_LENGTH", value_name = "N", default_value_t = 10_000, value_parser = positive::<usize>())]
     pub max_game_length: usize,
 
-    /// The most games that are stored for each key's name, or without keys in all. Off unless set.
+    /// The most stored games of each key's name, or without keys of everyone. Off unless set.
     #[arg(long, env = "NIMATRON_MAX_STORED_GAMES", value_name = "N", value_parser = positive::<usize>())]
     pub max_stored_games: Option<usize>,
 

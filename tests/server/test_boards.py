@@ -58,7 +58,7 @@ def test_clicks_that_spell_no_move_keep_their_marks_and_get_a_reason(analyst):
         if thing.button.target
     )
     half = analyst.GetScene(notation="cram 2x2", clicks=[first])
-    assert half.objection and not half.HasField("move")
+    assert half.objection and not half.HasField("move") and not half.click_refused
     assert sum(thing.marked for thing in shown(half.scene)) == 1
     assert analyst.GetScene(notation="cram 2x2", clicks=[first] * 2) == analyst.GetScene(notation="cram 2x2")
 

@@ -31,7 +31,7 @@ def test_genera_come_with_an_analysis_and_a_sequence_when_asked_for(serve):
     reply = client.Analyse(notation="kayles 5", genus=True)
     assert (reply.genus.text, reply.genus.exponents, reply.tame) == ("4^146", ["1", "4", "6"], False)
     assert not client.Analyse(notation="kayles 5").HasField("genus")
-    pages = client.pages("GetSequence", notation="octal(0.123)", upto=250, misere=True, genera=True)
+    pages = client.pages("GetSequence", notation="octal(0.123)", upto=250, misere_outcomes=True, genera=True)
     own = nimatron.sequence("octal(0.123)", 250)
     assert [genus.text for page in pages for genus in page.genera] == list(map(str, own.genera()))
     assert [

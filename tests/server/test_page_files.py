@@ -72,8 +72,17 @@ def test_the_catalogue_has_titles_bots_and_whether_there_is_analysis(analyst, se
     assert {each.name: each.title for each in listed.presets}["twenty-one"] == "The 21 game"
     assert all(each.title for each in listed.rulesets)
     assert next(each.title for each in listed.rulesets if each.featured) == "Nim"
-    assert (len(listed.bots), listed.bots[0].player) == (6, ENUM.PLAYER_PERFECT)
+    names = ["perfect", "hard", "medium", "easy", "greedy", "random"]
+    assert [(bot.name, bot.player) for bot in listed.bots] == [
+        (name, getattr(ENUM, f"PLAYER_{name.upper()}")) for name in names
+    ]
     assert not listed.analysis_disabled and serve("--no-analysis").client.ListRulesets().analysis_disabled
+
+
+def test_the_catalogue_gives_canonical_notation_by_which_the_page_knows_its_games(analyst):
+    listed = analyst.ListRulesets()
+    starts = [each.example for each in listed.rulesets] + [each.notation for each in listed.presets]
+    assert [analyst.DescribePosition(notation=start).notation for start in starts] == starts
 
 
 def test_every_featured_ruleset_has_puzzles_of_each_difficulty(analyst):
@@ -95,17 +104,21 @@ def test_a_position_is_described_for_a_form(analyst):
 
 def test_a_hint_gives_the_plain_rule_and_a_judgement_its_moves_in_words(analyst):
     hint = analyst.Analyse(notation="misere subtraction(1,2,3) 20", hint=True).hint
-    assert "17, 13, 9, 5 or 1" in hint.rule and "take 3" in hint.advice
+    assert "17, 13, 9, 5 or 1" in hint.rule and "take 3" in hint.summary
     assert hint.winning_move.takes[0].count == 3
     assert not analyst.Analyse(notation="twenty-one", hint=True).hint.HasField("winning_move")
     judged = analyst.Analyse(notation="nim 1 2", move=take(1, 2)).judgement
-    assert (judged.refutation_description, judged.better_description) == ("take 1 from A", "take 1 from B")
+    assert (judged.refutation_description, judged.better_move_description) == (
+        "take 1 from A",
+        "take 1 from B",
+    )
 
 
 def test_a_refused_click_keeps_the_move_and_says_why(analyst):
     clicks = [f"object:0:{heap}:0" for heap in range(3)]
     two, three = (analyst.GetScene(notation="moore(2) 3 5 7", clicks=clicks[:count]) for count in (2, 3))
-    assert three.refusal and not two.refusal
+    assert (three.click_refused, two.click_refused) == (True, False)
+    assert "2 heaps" in three.objection and not two.objection
     assert (three.scene, three.move) == (two.scene, two.move)
 
 
@@ -119,6 +132,11 @@ def test_a_graph_keeps_its_layout_as_it_is_played(client):
     after = table.act("MakeMove", move={"vertex": 0}).notation
     assert places(game_id=table.id) == places(notation=after, start=start) != places(notation=after)
     assert places(game_id=table.id).items() < places(notation=start).items()
+
+    def drawn(**fields):
+        return set(re.findall(r'<text x="(\d+)" y="(\d+)"[^>]*>(\d)<', client.DrawPosition(**fields).svg))
+
+    assert drawn(notation=after) != drawn(game_id=table.id) < drawn(notation=start)
 
 
 def test_a_scene_by_ply_leaves_out_undone_moves(client):

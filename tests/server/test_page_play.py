@@ -1,6 +1,7 @@
 """The page in Chromium: one visitor plays, analyses and solves."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -28,8 +29,8 @@ def test_a_newcomer_plays_nim_on_the_first_screen_which_weighs_under_150_kb(visi
     visitor.open().has_heading("Play Nim")
     expect(visitor.page.locator(".game-card .nim-board")).to_have_count(9)
     assert all(request.url.startswith(f"http://{server.address}/") for request in requests)
-    sizes = [request.sizes() for request in requests]
-    assert 20_000 < sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) < 150_000
+    uncompressed = sum(len(request.response().body()) for request in requests)
+    assert 100_000 < uncompressed < 150_000
     assert not server.client.ListGames().games
 
     visitor.move("object:0:2:0")
@@ -79,6 +80,39 @@ def test_the_form_sets_the_heaps_the_ending_the_opponent_and_who_starts(visit):
     visitor.sees("Your move.")
     visitor.button("Undo").click()
     visitor.has_heaps(16, 4)
+
+
+def test_the_computer_starts_a_game_of_the_gallery_that_is_lost_unless_the_visitor_chooses(visit):
+    visitor = visit().open("setup", position="twenty-one")
+    page = visitor.page
+    you, opponent = (page.get_by_role("radio", name=name, exact=True) for name in ["You", "Opponent"])
+    expect(opponent).to_be_checked()
+    expect(page.get_by_text("so the computer starts")).to_be_visible()
+    for change, starter in [("Friend here", you), ("Computer", opponent)]:
+        page.get_by_label(change, exact=True).check()
+        expect(starter).to_be_checked()
+    visitor.button("Heap A: one more").click()
+    expect(you).to_be_checked()
+    expect(page.get_by_text("so the computer starts")).to_be_hidden()
+    for position, choices, first in [
+        ("classic", [], ENUM.FIRST_SEAT_1),
+        ("classic", ["You"], ENUM.FIRST_SEAT_0),
+        ("standard", [], ENUM.FIRST_SEAT_0),
+    ]:
+        assert visitor.start(position, *choices).game().first == first
+
+
+def test_the_timer_counts_from_when_the_game_was_heard_of_and_not_from_when_it_was_drawn(visit, analyst):
+    table = analyst.table(move_time_limit=timedelta(hours=1))
+    visitor = visit()
+    visitor.page.clock.install()
+    visitor.open("game", id=table.id)
+    with visitor.holding("GetScene"):
+        with visitor.page.expect_request("**/GetScene"):
+            table.take()
+        visitor.page.clock.fast_forward("10:00")
+    visitor.sees("Player 2 to move.")
+    expect(visitor.page.get_by_role("timer")).to_have_text(re.compile(r"(50:00|4\d:\d\d) left"))
 
 
 @pytest.mark.parametrize(
@@ -151,7 +185,7 @@ def test_a_hint_gives_the_plain_rule_and_the_theory_on_request(visit):
 
 
 def test_on_a_phone_a_hint_with_no_move_to_mark_is_brought_into_view(visit):
-    visitor = visit(**PHONE).start("twenty-one")
+    visitor = visit(**PHONE).start("twenty-one", "You")
     visitor.page.keyboard.press("h")
     expect(visitor.page.get_by_text("leave 17, 13, 9, 5 or 1")).to_be_in_viewport(ratio=1)
 

@@ -107,7 +107,7 @@ def test_either_seat_may_resign(client):
 
 def test_undo_is_off_unless_asked_for(client):
     table = client.table()
-    table.take()
+    assert not table.take().HasField("undo_seat")
     with refused("FAILED_PRECONDITION", "UNDO_NOT_ALLOWED"):
         table.act("UndoMove", seat=0)
 
@@ -116,8 +116,9 @@ def test_a_person_takes_back_only_a_move_of_their_own(client):
     table = client.table(allow_undo=True)
     with refused("FAILED_PRECONDITION", "NOTHING_TO_UNDO"):
         table.act("UndoMove", seat=1)
+    assert not table.game.HasField("undo_seat")
     first = table.take(0, 1)
-    table.take(1, 1)
+    assert (first.HasField("undo_seat"), first.undo_seat, table.take(1, 1).undo_seat) == (True, 0, 1)
     with refused("FAILED_PRECONDITION", "NOTHING_TO_UNDO"):
         table.act("UndoMove", seat=0)
     game = table.act("UndoMove", seat=1)
@@ -133,8 +134,10 @@ def test_a_person_takes_back_only_a_move_of_their_own(client):
 
 def test_undo_takes_back_the_bots_reply_too(client):
     table = client.table("nim 9 12", players=VERSUS_PERFECT, first="FIRST_SEAT_1", allow_undo=True)
-    table.take(0, 4)
+    game = table.take(0, 4)
+    assert (game.last_move.seat, game.HasField("undo_seat"), game.undo_seat) == (1, True, 0)
     game = table.act("UndoMove")
+    assert not game.HasField("undo_seat")
     assert (game.notation, game.revision, game.event) == ("nim 9 9", 5, ENUM.EVENT_UNDONE)
     with refused("FAILED_PRECONDITION", "NOTHING_TO_UNDO"):
         table.act("UndoMove")

@@ -29,13 +29,13 @@ pub struct Hint {
     /// A winning move, which follows the rule. A lost position has none.
     pub winning_move: Option<Move>,
     /// That move as a sentence, or that there is none.
-    pub advice: String,
+    pub summary: String,
 }
 
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.rule.iter().try_for_each(|rule| write!(f, "{rule} "))?;
-        f.write_str(&self.advice)
+        f.write_str(&self.summary)
     }
 }
 
@@ -62,12 +62,12 @@ impl Position {
             (rule, winning_move) = (Some(twins_rule(self)), Some(mv));
         }
         let rule = rule.or_else(|| nim_rule(self)).filter(|_| !self.is_over());
-        let advice = match &winning_move {
+        let summary = match &winning_move {
             Some(mv) => format!("A winning move is to {}.", self.describe(mv)),
             None if self.is_over() => "The game is over.".into(),
             None => "No move wins from here against perfect play, so play on and watch for a mistake.".into(),
         };
-        Ok(Hint { rule, winning_move, advice })
+        Ok(Hint { rule, winning_move, summary })
     }
 }
 

@@ -57,8 +57,8 @@ pub fn write_explanation(explanation: &Explanation) -> pb::Explanation {
     }
 }
 
-pub fn write_hint(Hint { rule, winning_move, advice, .. }: Hint) -> pb::Hint {
-    pb::Hint { rule: rule.unwrap_or_default(), winning_move: winning_move.as_ref().map(write_move), advice }
+pub fn write_hint(Hint { rule, winning_move, summary, .. }: Hint) -> pb::Hint {
+    pb::Hint { rule: rule.unwrap_or_default(), winning_move: winning_move.as_ref().map(write_move), summary }
 }
 
 fn write_table(table: &BinaryTable) -> pb::BinaryTable {
@@ -91,6 +91,6 @@ pub fn write_judgement(judgement: &Judgement) -> pb::Judgement {
         refutation: refutation.as_ref().map(write_move),
         better_move: better_move.as_ref().map(write_move),
         refutation_description: answer.unwrap_or_default(),
-        better_description: better_move.as_ref().map(|mv| position.describe(mv)).unwrap_or_default(),
+        better_move_description: better_move.as_ref().map(|mv| position.describe(mv)).unwrap_or_default(),
     }
 }

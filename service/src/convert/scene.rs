@@ -56,15 +56,13 @@ fn item(item: Item) -> scene::Item {
         Shape::Poison => scene::Shape::Poison,
         Shape::RowNumber => scene::Shape::RowNumber,
         Shape::ColumnLetter => scene::Shape::ColumnLetter,
-        Shape::State => scene::Shape::State,
-        Shape::Option => scene::Shape::Option,
         Shape::Gap => scene::Shape::Gap,
+        // The others draw only a game of a user's own, which cannot reach a server.
         _ => scene::Shape::Unspecified,
     };
     scene::Item {
         shape: shape.into(),
         number: item.number.map(|number| number as i64),
-        text: item.text.unwrap_or_default(),
         marked: item.marked,
         changed: item.changed,
         button: item.button.map(button),

@@ -17,7 +17,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use nimatron_proto::v1::Advice;
 
 pub use self::{
-    bots::bot,
+    bots::{bot, seating},
     change::{Action, Attempt},
     create::Start,
     join::{Applicant, wrong_invitation},

@@ -121,6 +121,11 @@ impl AnalysisRpc {
     }
 }
 
+/// A job that may be long however short its request is, and so is never run in place.
+fn threaded<'a>(caller: &'a Caller, request: &impl Message) -> Job<'a> {
+    Job { caller, bytes: request.encoded_len(), instant: false }
+}
+
 fn judge(position: &Position, mv: &Move, budget: &Budget) -> Result<pb::Judgement> {
     Ok(write_judgement(&position.judge(mv, budget)?))
 }
@@ -220,7 +225,7 @@ impl AnalysisService for AnalysisRpc {
 
     async fn get_scene(&self, request: Request<pb::GetSceneRequest>) -> Reply<pb::GetSceneResponse> {
         let (caller, request) = open_with_token(request, |sent| (&sent.game_id, &sent.token))?;
-        let job = Job { caller: &caller, bytes: request.encoded_len(), instant: false };
+        let job = threaded(&caller, &request);
         let pb::GetSceneRequest { notation, position, game_id, revision, ply, start, clicks, .. } = request;
         let mut subject = Named { notation, position, game_id, revision }.find(&self.games, job).await?;
         if let Some(ply) = ply {
@@ -243,12 +248,14 @@ impl AnalysisService for AnalysisRpc {
         request: Request<pb::DrawPositionRequest>,
     ) -> Reply<pb::DrawPositionResponse> {
         let (caller, request) = open_with_token(request, |sent| (&sent.game_id, &sent.token))?;
-        let job = Job { caller: &caller, bytes: request.encoded_len(), instant: false };
+        let job = threaded(&caller, &request);
         let pb::DrawPositionRequest { notation, position, game_id, .. } = request;
-        let Subject { position, job, .. } =
-            Named { notation, position, game_id, revision: 0 }.find(&self.games, job).await?;
+        let subject = Named { notation, position, game_id, revision: 0 }.find(&self.games, job).await?;
+        let start = subject.start(&self.games, String::new()).await?;
+        let Subject { position, job, .. } = subject;
         let marked = GivenMove::read(request.r#move.as_ref(), &request.move_text)?;
-        Ok(Response::new(self.lane().run(job, move |_| board::draw(&position, marked.as_ref())).await?))
+        let picture = self.lane().run(job, move |_| board::draw(&position, &start, marked.as_ref()));
+        Ok(Response::new(picture.await?))
     }
 
     async fn describe_position(
@@ -289,7 +296,7 @@ impl AnalysisService for AnalysisRpc {
     async fn get_puzzle(&self, request: Request<pb::GetPuzzleRequest>) -> Reply<pb::GetPuzzleResponse> {
         self.check_enabled()?;
         let (caller, request) = open(request)?;
-        let job = Job { caller: &caller, bytes: request.encoded_len(), instant: false };
+        let job = threaded(&caller, &request);
         // 32 bits are enough, and JavaScript's numbers hold them.
         let seed = request.seed.map_or_else(|| secret::random_seed() >> 32, i64::cast_unsigned);
         let limits = self.games.limits;
@@ -301,7 +308,7 @@ impl AnalysisService for AnalysisRpc {
     async fn get_sequence(&self, request: Request<pb::GetSequenceRequest>) -> Reply<pb::GetSequenceResponse> {
         self.check_enabled()?;
         let (caller, request) = open(request)?;
-        let job = Job { caller: &caller, bytes: request.encoded_len(), instant: false };
+        let job = threaded(&caller, &request);
         let max_bytes = self.games.limits.page_bytes();
         let page =
             self.lane().run(job, move |allowance| listing::sequence(&request, max_bytes, &allowance.budget));
@@ -311,7 +318,7 @@ impl AnalysisService for AnalysisRpc {
     async fn get_quotient(&self, request: Request<pb::GetQuotientRequest>) -> Reply<pb::GetQuotientResponse> {
         self.check_enabled()?;
         let (caller, request) = open(request)?;
-        let job = Job { caller: &caller, bytes: request.encoded_len(), instant: false };
+        let job = threaded(&caller, &request);
         let max_bytes = self.games.limits.page_bytes();
         let reply =
             self.lane().run(job, move |allowance| listing::quotient(&request, max_bytes, &allowance.budget));
@@ -319,6 +326,6 @@ impl AnalysisService for AnalysisRpc {
     }
 
     async fn list_rulesets(&self, _: Request<pb::ListRulesetsRequest>) -> Reply<pb::ListRulesetsResponse> {
-        Ok(Response::new(pb::ListRulesetsResponse { analysis_disabled: self.disabled, ..catalogue::list() }))
+        Ok(Response::new(catalogue::list(self.disabled)))
     }
 }

@@ -40,8 +40,12 @@ pub fn describe(position: &Position) -> pb::DescribePositionResponse {
     }
 }
 
-pub fn draw(position: &Position, marked: Option<&GivenMove>) -> Result<pb::DrawPositionResponse> {
-    let selection = select(position, marked, &[])?;
+pub fn draw(
+    position: &Position,
+    start: &Position,
+    marked: Option<&GivenMove>,
+) -> Result<pb::DrawPositionResponse> {
+    let selection = select(position, marked, &[])?.since(start.clone());
     let scene = |detail| Scene::of_selection(&selection, None, detail);
     Ok(pb::DrawPositionResponse {
         svg: scene(Detail::Picture).to_svg(),
@@ -49,7 +53,7 @@ pub fn draw(position: &Position, marked: Option<&GivenMove>) -> Result<pb::DrawP
     })
 }
 
-/// `last` is the move that led to `position`.
+/// Play began at `start`, and `last` is the move that led to `position`.
 pub fn scene(
     position: &Position,
     start: &Position,
@@ -58,19 +62,15 @@ pub fn scene(
     last: Option<&Move>,
 ) -> Result<pb::GetSceneResponse> {
     let selection = select(position, marked, clicks)?.since(start.clone());
-    let scene = write_scene(Scene::of_selection(&selection, last, Detail::Interactive));
-    let mut response =
-        pb::GetSceneResponse { scene: Some(scene), title: start.title(), ..Default::default() };
-    response.refusal = selection.refusal().unwrap_or_default().into();
-    if let Some(mv) = selection.to_move() {
-        match position.legality(&mv) {
-            Ok(()) => {
-                (response.r#move, response.description) = (Some(write_move(&mv)), position.describe(&mv))
-            }
-            Err(rejection) => response.objection = rejection.detail,
-        }
-    }
-    Ok(response)
+    let legal = selection.to_move().filter(|mv| position.legality(mv).is_ok());
+    Ok(pb::GetSceneResponse {
+        scene: Some(write_scene(Scene::of_selection(&selection, last, Detail::Interactive))),
+        r#move: legal.as_ref().map(write_move),
+        description: legal.map(|mv| position.describe(&mv)).unwrap_or_default(),
+        objection: selection.objection().unwrap_or_default(),
+        click_refused: selection.refusal().is_some(),
+        title: start.title(),
+    })
 }
 
 fn select(position: &Position, marked: Option<&GivenMove>, clicks: &[String]) -> Result<Selection> {

@@ -6,9 +6,9 @@ use nimatron_proto::v1::{
     list_rulesets_response::{Bot, Preset, Ruleset},
 };
 
-use crate::convert::write_board;
+use crate::{convert::write_board, games};
 
-pub fn list() -> pb::ListRulesetsResponse {
+pub fn list(analysis_disabled: bool) -> pb::ListRulesetsResponse {
     let title = |notation: &str| notation.parse::<Position>().map(|start| start.title()).unwrap_or_default();
     let rulesets = nimatron::rulesets().map(|ruleset| Ruleset {
         name: ruleset.name.into(),
@@ -24,14 +24,15 @@ pub fn list() -> pb::ListRulesetsResponse {
         notation: notation.into(),
         title: title(notation),
     });
-    let bots = nimatron::Bot::ALL.iter().filter_map(|bot| {
-        let player = pb::Player::from_str_name(&format!("PLAYER_{}", bot.name().to_uppercase()))?;
+    let players = (0..).map_while(|number| pb::Player::try_from(number).ok());
+    let bots = nimatron::Bot::ALL.iter().filter_map(|&bot| {
+        let player = players.clone().find(|&player| games::bot(player) == Some(bot))?;
         Some(Bot { player: player.into(), name: bot.name().into(), summary: bot.summary() })
     });
     pb::ListRulesetsResponse {
         rulesets: rulesets.collect(),
         presets: presets.collect(),
         bots: bots.collect(),
-        ..Default::default()
+        analysis_disabled,
     }
 }

@@ -64,7 +64,7 @@ pub fn sequence(
     let rules = named_rules(&request.notation, request.rules.as_ref(), str::parse)?;
     let upto: u64 = natural(request.upto, "upto", Reason::InvalidArgument)?;
     // A value and a lost heap take at most nine bytes each, an outcome one, and a genus of huge values some 150.
-    let most = (max_bytes / (18 + usize::from(request.misere) + 160 * usize::from(request.genera)))
+    let most = (max_bytes / (18 + usize::from(request.misere_outcomes) + 160 * usize::from(request.genera)))
         .clamp(1, MAX_VALUES);
     let page = Page::<u64>::read(request.page_size, most, &request.page_token, &format!("{rules} {upto}"))?;
     let start = Some(page.place.unwrap_or(0)).filter(|&start| start <= upto).ok_or_else(wrong_token)?;
@@ -77,7 +77,7 @@ pub fn sequence(
             .because("the last heap's value does not fit int64: lower upto by one, or use Analyse")
     })?;
     let outcomes =
-        request.misere.then(|| nimatron::misere_outcomes(&rules, start..end, budget)).transpose()?;
+        request.misere_outcomes.then(|| nimatron::misere_outcomes(&rules, start..end, budget)).transpose()?;
     let genera = request.genera.then(|| nimatron::genera(&rules, start..end, budget)).transpose()?;
     let lost = (start..).zip(&found.values).filter(|(_, value)| **value == 0);
     Ok(pb::GetSequenceResponse {

@@ -5,7 +5,7 @@ use prost_types::{Duration, Timestamp};
 
 use crate::{
     convert::write_position,
-    games::position_of,
+    games::{position_of, seating},
     store::{Game, Phase, Setup, State, now},
 };
 
@@ -25,6 +25,7 @@ pub fn view_state(id: String, setup: &Setup, state: State) -> pb::Game {
         initial: Some(duration(initial)),
         increment: Some(duration(setup.increment_millis)),
     };
+    let undo = (active && setup.allow_undo).then(|| seating(setup).undo(state.ply as usize, None).ok());
     pb::Game {
         id,
         revision: state.revision,
@@ -39,6 +40,7 @@ pub fn view_state(id: String, setup: &Setup, state: State) -> pb::Game {
         player_ids: setup.player_ids_at(state.revision),
         first: if setup.first_seat == 0 { First::Seat0 } else { First::Seat1 }.into(),
         allow_undo: setup.allow_undo,
+        undo_seat: undo.flatten().map(|ply| setup.turn(ply as i64)),
         move_time_limit: setup.move_millis.map(duration),
         clock: setup.clock_millis.map(clock),
         time_left: state.time_left.iter().copied().map(duration).collect(),

@@ -6,7 +6,8 @@
 //   board.destroy();
 //
 // `scene` is `nimatron.v1.Scene` as proto3 JSON, with or without its defaults. The board draws its panels,
-// and leaves its title and captions to the caller.
+// and leaves its title and captions to the caller. In the widget, a game of your own adds items with `text`,
+// of SHAPE_STATE and SHAPE_OPTION.
 //
 //   onPick   a click or Space on something with a button. It gets the button's `target`.
 //   onPlay   Enter, when `ready`. Otherwise Enter picks.
@@ -26,7 +27,7 @@ const VERTEX_RADIUS = 13;
 // A scene is first described as plain nodes, which `patch` then brings the page into line with.
 
 const node = (tag, attributes, ...children) => ({ tag, attributes, children: children.flat().filter(Boolean) });
-const span = (classes, ...children) => node("span", { class: classes }, ...children);
+const span = (look, ...children) => node("span", { class: look }, ...children);
 const shape = (tag, attributes, ...children) => ({ ...node(tag, attributes, ...children), namespace: SVG });
 const classes = (...names) => names.filter(Boolean).join(" ");
 const grouped = (number) => String(number ?? 0).replace(/\B(?=(\d{3})+$)/g, ",");

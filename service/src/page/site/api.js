@@ -35,13 +35,8 @@ export async function pause(ms, signal) {
 function post(name, type, body, signal) {
   // Under the page's own "no-referrer", some browsers would send "Origin: null", which the server refuses.
   const privacy = { referrer: "", referrerPolicy: "same-origin" };
-  return fetch(`nimatron.v1.${name}`, {
-    method: "POST",
-    headers: { "content-type": type },
-    body,
-    signal,
-    ...privacy,
-  });
+  const headers = { "content-type": type };
+  return fetch(`nimatron.v1.${name}`, { method: "POST", headers, body, signal, ...privacy });
 }
 
 async function call(name, request, signal) {
@@ -49,12 +44,8 @@ async function call(name, request, signal) {
   for (let tries = 0, timeout = FIRST_TIMEOUT_MS; ; tries += 1) {
     let response, reply;
     try {
-      response = await post(
-        name,
-        "application/json",
-        body,
-        AbortSignal.any([signal, AbortSignal.timeout(timeout)]),
-      );
+      const patience = AbortSignal.any([signal, AbortSignal.timeout(timeout)]);
+      response = await post(name, "application/json", body, patience);
       reply = await response.json();
     } catch (error) {
       // The network failed, or a proxy answered with a page of its own, or the server may only be slow.

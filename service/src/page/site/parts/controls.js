@@ -67,21 +67,14 @@ function growing(noun, list, most, newItem, drawItem, changed) {
     enable(add, list.length < most);
     enable(remove, list.length > 1);
   }
-  const after = (change) => () => {
-    change();
-    draw();
-    changed();
-  };
-  const add = button(
-    "button.small",
-    `Add a ${noun}`,
-    after(() => list.push(newItem)),
-  );
-  const remove = button(
-    "button.small",
-    `Remove a ${noun}`,
-    after(() => list.pop()),
-  );
+  const control = (words, change) =>
+    button("button.small", words, () => {
+      change();
+      draw();
+      changed();
+    });
+  const add = control(`Add a ${noun}`, () => list.push(newItem));
+  const remove = control(`Remove a ${noun}`, () => list.pop());
   draw();
   return [items, el("div.wrap", add, remove)];
 }

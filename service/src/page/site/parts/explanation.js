@@ -26,30 +26,12 @@ function binaryTable({ rows, omittedRows, columnSums, modulus, nimSum }) {
     el("tr", el("th", { scope: "row" }, label), el("td", value), cells("td", digits));
   const name = ({ label, size, value }) =>
     size === undefined || size === value ? label : `${label} (${size})`;
+  const [weights, dots] = [powers.map((power) => 1n << power), powers.map(() => "⋮")];
+  const lines = rows.map((row) => line(name(row), row.value, bits(row.value)));
   const table = el(
     "table.binary",
-    el(
-      "thead",
-      el(
-        "tr",
-        el("td"),
-        el("th", "Value"),
-        cells(
-          "th",
-          powers.map((power) => 1n << power),
-        ),
-      ),
-    ),
-    el(
-      "tbody",
-      rows.map((row) => line(name(row), row.value, bits(row.value))),
-      omittedRows !== "0" &&
-        line(
-          `${omittedRows} more`,
-          "",
-          powers.map(() => "⋮"),
-        ),
-    ),
+    el("thead", el("tr", el("td"), el("th", "Value"), cells("th", weights))),
+    el("tbody", lines, omittedRows !== "0" && line(`${omittedRows} more`, "", dots)),
     el("tfoot", line("Column sum", "", columnSums), nimSum && line("Nim-sum", nimSum, bits(nimSum))),
   );
   return el("div.scroll", { role: "group", ariaLabel: "The values in binary", tabIndex: 0 }, table);

@@ -57,8 +57,8 @@ export function createPad(client, onMove, tools = []) {
     const answer = await client.analysis("GetScene", { ...of, ...marks });
     if (of !== subject) return answer;
     [shown, reply] = [of, answer];
-    if (!answer.refusal) clicks = marks.clicks ?? [];
-    say(note, sentence(answer.refusal || answer.objection));
+    if (!answer.clickRefused) clicks = marks.clicks ?? [];
+    say(note, sentence(answer.objection));
     return answer;
   }
 

@@ -10,7 +10,9 @@ const VERDICTS = {
   QUALITY_ALREADY_LOST: ["plain", "Already lost"],
 };
 
-export function verdictOn({ quality }) {
+export const moveLine = (name, description) => el("span.move", el("b", `${name}:`), " ", description);
+
+function verdictOn({ quality }) {
   const [tone, words] = VERDICTS[quality];
   return el(`span.tag.${tone}`, words);
 }
@@ -34,17 +36,17 @@ export async function createReview(client, subject, { nameOf, showPly, mayAnalys
   const first = button("button", "First move", () => step(0));
   const lines = entries.map(({ seat, judgement }, ply) => {
     const words = [
-      el("span.move", el("b", `${nameOf(seat)}:`), " ", judgement.description),
+      moveLine(nameOf(seat), judgement.description),
       verdictOn(judgement),
-      judgement.betterDescription && el("span.better", `Better: ${judgement.betterDescription}`),
+      judgement.betterMove && el("span.better", `Better: ${judgement.betterMoveDescription}`),
     ];
     return button("button", words, () => step(ply));
   });
 
   function captionOf({ seat, judgement }, showsBetter) {
-    const { description, betterDescription, quality } = judgement;
+    const { description, betterMoveDescription, quality } = judgement;
     const words = showsBetter
-      ? `${capital(betterDescription)} would have won.`
+      ? `${capital(betterMoveDescription)} would have won.`
       : `${nameOf(seat)}: ${description}. ${VERDICTS[quality][1]}.`;
     return `Move ${at + 1} of ${end}. ${words}`;
   }

@@ -15,9 +15,9 @@ export function createScoreboard(signal) {
   const ticking = setInterval(tick, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));
 
-  function show({ game, serverTime }, nameOf) {
-    deadline =
-      game.moveDeadline && performance.now() + Date.parse(game.moveDeadline) - Date.parse(serverTime);
+  /** `heardAt` is when the reply came, which may be well before its board is drawn. */
+  function show({ game, serverTime, heardAt }, nameOf) {
+    deadline = game.moveDeadline && heardAt + Date.parse(game.moveDeadline) - Date.parse(serverTime);
     const player = (seat) =>
       el(
         seat === (game.turn ?? game.winner) ? "div.player.lit" : "div.player",

@@ -52,5 +52,5 @@ function linkField(label, link) {
       say(said, document.execCommand("copy") ? "Copied." : "The link is selected: copy it.");
     }
   }
-  return el("div.share", el("div.inline", el("label", label, field), button("button", "Copy", copy)), said);
+  return el("div", el("div.inline", el("label", label, field), button("button", "Copy", copy)), said);
 }

@@ -2,7 +2,7 @@
 
 import { allPages, Refusal } from "../api.js";
 import { el, fill, sentence } from "../dom.js";
-import { createReview } from "./review.js";
+import { createReview, moveLine } from "./review.js";
 
 /** `reviewing` is for `createReview`, and is null where the server gives no analysis. */
 export function createSidebar(client, subject, { nameOf, reviewing }) {
@@ -12,9 +12,7 @@ export function createSidebar(client, subject, { nameOf, reviewing }) {
 
   async function listMoves() {
     const moves = await allPages((page) => client.game("ListMoves", { ...subject, ...page }), "moves");
-    const lines = moves.map(({ seat, description }) =>
-      el("li", el("span.move", el("b", `${nameOf(seat)}:`), " ", description)),
-    );
+    const lines = moves.map(({ seat, description }) => el("li", moveLine(nameOf(seat), description)));
     return [el("h2", "Moves"), lines.length ? el("ol.moves", lines) : el("p.muted", "None yet.")];
   }
 

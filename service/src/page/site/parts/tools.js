@@ -1,7 +1,6 @@
 // A player's buttons: hint, undo and resign, calling off a game that waits, and playing again.
 
 import { button, el, enable, fill, say } from "../dom.js";
-import { isBot } from "../players.js";
 import { confirm } from "./confirm.js";
 import { explain, EXPLAINED } from "./explanation.js";
 
@@ -31,18 +30,10 @@ export function createTools(client, table) {
     const asked = game;
     const reply = await client.analysis("Analyse", { ...subject, ...EXPLAINED });
     if (game !== asked) return;
-    fill(advice, el("p", el("strong", reply.hint.advice)), explain(reply));
+    fill(advice, el("p", el("strong", reply.hint.summary)), explain(reply));
     if (reply.hint.winningMove) return table.pad.mark({ move: reply.hint.winningMove });
     // With no move to mark, the words are all that shows, and on a phone they lie below the window.
     advice.scrollIntoView({ block: "nearest" });
-  }
-
-  // Against a bot, an undo takes back its reply too.
-  function seatToUndo() {
-    if (!game.lastMove) return undefined;
-    const { seat } = game.lastMove;
-    const mine = isBot(game.players[seat]) && Number(game.moveCount) > 1 ? 1 - seat : seat;
-    return seats.includes(mine) ? mine : undefined;
   }
 
   async function giveUp() {
@@ -60,7 +51,7 @@ export function createTools(client, table) {
     if (reply.game) table.openRematch(reply.game.id);
   }
 
-  const takeBack = () => table.act("UndoMove", seatToUndo(), { expectedRevision: game.revision });
+  const takeBack = () => table.act("UndoMove", game.undoSeat, { expectedRevision: game.revision });
   const callOff = async () => table.accept(await client.change("CancelGame", subject));
 
   const hint = tool("button", "Hint", giveHint, { ariaKeyShortcuts: "H" });
@@ -78,7 +69,7 @@ export function createTools(client, table) {
     hint.hidden = !isPlaying || game.advice !== "ADVICE_ANY_TIME" || !table.hasAnalysis;
     enable(hint, seats.includes(game.turn));
     undo.hidden = !isPlaying || !game.allowUndo;
-    enable(undo, seatToUndo() !== undefined);
+    enable(undo, seats.includes(game.undoSeat));
     resign.hidden = !isPlaying;
     cancel.hidden = !is("WAITING") || !seats.length;
     again.hidden = !is("OVER") || !(seats.length || game.nextGameId);

@@ -54,10 +54,8 @@ export async function analyse(fields, client) {
     if (isStep) isEditing = isEdit;
     [notation, line] = [described.notation, newLine];
     (isStep ? advance : rewrite)("analyse", { position: notation }, line);
-    say(
-      goal,
-      sentence(described.position.ending === "ENDING_MISERE" ? described.misereGoal : described.normalGoal),
-    );
+    const isMisere = described.position.ending === "ENDING_MISERE";
+    say(goal, sentence(isMisere ? described.misereGoal : described.normalGoal));
     say(tried, line.length ? sentence(`tried: ${line.map(({ words }) => words).join("; ")}`) : "");
     enable(back, line.length > 0);
     playFromHere.hidden = described.over;
@@ -73,11 +71,8 @@ export async function analyse(fields, client) {
     say(verdict, "Working it out…");
     why.inert = true;
     try {
-      const reply = await client.analysis("Analyse", {
-        notation,
-        ...EXPLAINED,
-        maxMoves: MOST_WINNING_MOVES,
-      });
+      const request = { notation, ...EXPLAINED, maxMoves: MOST_WINNING_MOVES };
+      const reply = await client.analysis("Analyse", request);
       const { analysis, explanation } = reply;
       const wins = await Promise.all(
         analysis.winningMoves.map((move) => client.analysis("Play", { notation, move })),
@@ -85,12 +80,8 @@ export async function analyse(fields, client) {
       const outcomes = isOver ? ["has won", "has lost"] : ["wins", "loses"];
       say(verdict, `The player to move ${outcomes[analysis.outcome === "OUTCOME_WIN" ? 0 : 1]}.`);
       const theory = explain(reply, why.querySelector("details")?.open ?? !reply.hint.rule);
-      fill(
-        why,
-        el("h2", "Why"),
-        wins.length ? winningMoves(wins, analysis) : el("p", explanation.summary),
-        theory,
-      );
+      const lead = wins.length ? winningMoves(wins, analysis) : el("p", explanation.summary);
+      fill(why, el("h2", "Why"), lead, theory);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(verdict, "No verdict.");
@@ -105,12 +96,8 @@ export async function analyse(fields, client) {
         pad.focus();
         pad.waitFor(tryMove({ move }));
       });
-    const lead = moreMoves
-      ? "Some of the winning moves:"
-      : wins.length > 1
-        ? "These moves win:"
-        : "One move wins:";
-    return [el("p", lead), el("div.wrap", wins.map(offer))];
+    const all = wins.length > 1 ? "These moves win:" : "One move wins:";
+    return [el("p", moreMoves ? "Some of the winning moves:" : all), el("div.wrap", wins.map(offer))];
   }
 
   const example = ({ title, notation }) =>

@@ -16,6 +16,8 @@ import { problem } from "./problem.js";
 
 const BOT_PAUSE_MS = 600;
 
+const stamped = (reply) => ({ ...reply, heardAt: performance.now() });
+
 /** Moves the token of a link into this browser's keeping, and out of the address and the history. */
 async function adopt(client, id, token) {
   const { seat } = await client.game("GetGame", { gameId: id, token });
@@ -47,7 +49,7 @@ export async function game({ id = "", seat, token }, client) {
   };
   // The newest reply that has the game, and the game that the screen shows.
   let [latest, catalogue] = await Promise.all([
-    client.game("GetGame", subject).catch(forget),
+    client.game("GetGame", subject).then(stamped, forget),
     catalogueIfOpen(client),
   ]);
   let shown;
@@ -55,17 +57,8 @@ export async function game({ id = "", seat, token }, client) {
 
   const name = (of) => nameOf(latest.game, seats, of);
   const [isOpenServer, hasAnalysis] = [Boolean(catalogue), !catalogue?.analysisDisabled];
-  const table = {
-    subject,
-    seats,
-    tokens,
-    isOpenServer,
-    hasAnalysis,
-    act,
-    accept,
-    openRematch,
-    drawn: () => drawing,
-  };
+  const drawn = () => drawing;
+  const table = { subject, seats, tokens, isOpenServer, hasAnalysis, act, accept, openRematch, drawn };
   const tools = createTools(client, table);
   const makeMove = (move) => act("MakeMove", shown.turn, { ...move, expectedRevision: shown.revision });
   const pad = (table.pad = createPad(client, makeMove, tools.buttons));
@@ -88,7 +81,7 @@ export async function game({ id = "", seat, token }, client) {
   // Replies to our own calls and the watch both come here, in any order.
   function accept(reply) {
     if (Number(reply.game.revision) > Number(latest.game.revision)) {
-      latest = reply;
+      latest = stamped(reply);
       drawing = drawing.then(draw);
     }
     return drawing;
@@ -111,9 +104,9 @@ export async function game({ id = "", seat, token }, client) {
     if (shown?.status !== "GAME_STATUS_OVER") {
       pad.allow(false);
       await showBotThinking(now);
-      const drawn = await pad.show({ ...subject, revision: now.revision });
-      say(heading, drawn?.title ?? "A game");
-      say(goal, drawn?.scene.captions[0] ?? "");
+      const board = await pad.show({ ...subject, revision: now.revision });
+      say(heading, board?.title ?? "A game");
+      say(goal, board?.scene.captions[0] ?? "");
     }
     shown = now;
     const [isActive, isWaiting] = ["ACTIVE", "WAITING"].map((state) => now.status === `GAME_STATUS_${state}`);

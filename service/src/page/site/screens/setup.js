@@ -20,20 +20,48 @@ const STARTERS = [
   ["FIRST_RANDOM", "Coin toss"],
 ];
 
+/** Whether a game of the gallery is lost for whoever starts. Any other position might take long to solve. */
+async function isLostStart(client, { featured, others, analysisDisabled }, notation) {
+  if (analysisDisabled || ![...featured, ...others].some((game) => game.notation === notation)) return false;
+  try {
+    const { analysis } = await client.analysis("Analyse", { notation, maxMoves: 0 });
+    return analysis.outcome === "OUTCOME_LOSS";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return false;
+  }
+}
+
 export async function setup(fields, client) {
-  const { featured, bots } = await loadCatalogue(client);
+  const catalogue = await loadCatalogue(client);
+  const { featured, bots } = catalogue;
   const opening = await client.analysis("DescribePosition", {
     notation: fields.position ?? featured[0].notation,
   });
   let kind = OPPONENTS.some(([name]) => name === fields.opponent) ? fields.opponent : "computer";
-  let first = STARTERS[0][0];
-  let position;
+  const isLost = await isLostStart(client, catalogue, opening.notation);
+  let position, chosenFirst;
+
+  // Until the visitor chooses, a start that is lost goes to the computer.
+  const computerStarts = () => !chosenFirst && isLost && kind === "computer" && position === opening.notation;
+  const first = () => chosenFirst ?? (computerStarts() ? "FIRST_SEAT_1" : "FIRST_SEAT_0");
+  const why = el("p.muted", "Whoever starts here loses against perfect play, so the computer starts.");
+  const starters = choice("Who starts", STARTERS, first(), (chosen) => {
+    chosenFirst = chosen;
+    showFirst();
+  });
+  starters.append(why);
+  function showFirst() {
+    starters.querySelector(`[value=${first()}]`).checked = true;
+    why.hidden = !computerStarts();
+  }
 
   const [heading, rules, picture] = [el("h1"), el("p.lead"), el("div.preview")];
   const board = createBoard(picture);
   async function preview({ notation, title }) {
     position = notation;
     say(heading, title);
+    showFirst();
     say(fault, "");
     rewrite("setup", { position, opponent: kind });
     const { scene } = await client.analysis("GetScene", { notation });
@@ -60,6 +88,7 @@ export async function setup(fields, client) {
 
   function choose(chosen) {
     kind = chosen;
+    showFirst();
     levelField.hidden = kind !== "computer";
     casualField.hidden = kind !== "friend";
     say(submit, kind === "friend" ? "Get a link to send" : "Start the game");
@@ -72,7 +101,7 @@ export async function setup(fields, client) {
     const opponent = { computer: level.value, friend: "PLAYER_OPEN", here: "PLAYER_HUMAN" }[kind];
     try {
       const isCasual = kind !== "friend" || casual.checked;
-      (await createGame(client, described.notation, { opponent, first, isCasual })).open();
+      (await createGame(client, described.notation, { opponent, first: first(), isCasual })).open();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(fault, sentence(error.message));
@@ -92,7 +121,7 @@ export async function setup(fields, client) {
     choice("Opponent", OPPONENTS, kind, choose),
     levelField,
     casualField,
-    choice("Who starts", STARTERS, first, (chosen) => (first = chosen)),
+    starters,
     el("div.submit", submit, fault),
   );
   choose(kind);
