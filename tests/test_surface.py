@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nimatron
 import nimatron.grading
+from nimatron._cli import COMMANDS
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 PROTOCOLS = {
@@ -61,7 +62,7 @@ def surface():
     for module in [nimatron, nimatron.grading]:
         for name in module.__all__:
             lines.update(names(f"{module.__name__}.{name}", getattr(module, name)))
-    for command in ["analyse", "play", "review", "sequence", "match", "grade", "sheet"]:
+    for command in COMMANDS:
         lines.update(flags(command))
     return lines
 

@@ -1,12 +1,12 @@
 //! What the package's own Python asks of a game's board, so that it keeps no model of a state itself.
 
-use nimatron::Component;
+use nimatron::{Component, Rules};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::budget::{Budget, at_length, limits};
 use crate::errors::{Kind, Result};
-use crate::extract::{self, Number};
+use crate::extract::{self, Number, Numbers};
 use crate::moves::Move;
 use crate::position::Position;
 
@@ -18,21 +18,21 @@ pub fn only<'a>(position: &'a nimatron::Position, call: &str) -> PyResult<&'a Co
     }
 }
 
-/// `component` under the ending of `like`.
-pub fn alone(component: Component, like: &nimatron::Position) -> Result<Position> {
-    Ok(Position(nimatron::Position::new([component], like.ending())?))
-}
-
 /// Reads a state for the rules of `like`: its numbers, or its notation.
 pub fn read_state(like: &Component, state: &Bound<'_, PyAny>) -> Result<Component> {
     if let Some(game) = crate::custom::Handle::of(like.rules()) {
         return game.component(state, None);
     }
-    let numbers = match state.cast::<PyString>() {
-        Ok(text) => like.rules().read_state(&text.to_string_lossy())?.into(),
-        Err(_) => extract::heaps(state)?,
-    };
+    let numbers = read_numbers(like.rules(), state)?;
     crate::constructors::boards::crossed(state.py(), like.rules().clone(), &numbers, limits(None))
+}
+
+/// Reads the numbers of a state, or their notation.
+pub fn read_numbers(rules: &Rules, state: &Bound<'_, PyAny>) -> Result<Numbers> {
+    Ok(match state.cast::<PyString>() {
+        Ok(text) => rules.read_state(&text.to_string_lossy())?.into(),
+        Err(_) => extract::heaps(state)?,
+    })
 }
 
 /// A position, or for a game without a state its ruleset's example; and whether a state was written.
@@ -41,6 +41,12 @@ pub fn _read_or_example(text: &Bound<'_, PyAny>) -> Result<(Position, bool)> {
     let text = extract::text(text, "a game in notation", Kind::InvalidPosition)?;
     let (position, has_state) = nimatron::Position::read_or_example(&text)?;
     Ok((Position(position), has_state))
+}
+
+/// Whether notation can name the position, as it cannot a game of the user's own.
+#[pyfunction]
+pub fn _has_notation(position: &Position) -> bool {
+    !crate::custom::is_in(&position.0)
 }
 
 /// How many heaps the game is played on, where its rules fix that.
@@ -77,7 +83,7 @@ pub fn _bounds(largest: &Position) -> Result<Vec<u64>> {
 /// The position of the same game that these numbers choose, one for each of some `_bounds`.
 #[pyfunction]
 pub fn _within(like: &Position, chosen: Vec<u64>) -> Result<Position> {
-    alone(only(&like.0, "a position within bounds")?.within(&chosen)?, &like.0)
+    Position::alone(only(&like.0, "a position within bounds")?.within(&chosen)?, like.0.ending())
 }
 
 /// Whether the heaps or coins are these already.

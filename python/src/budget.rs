@@ -182,7 +182,8 @@ pub fn watched<T>(
         .on_refusal(move |resource, needed| lock(&listener).note(resource, needed));
     let result = work(&budget).map_err(|error| lock(&needs).advise(py, error, &budget));
     let mut watch = lock(&watch);
-    if result.is_ok() {
+    // A total of 0 is unknown, so there is no last figure to give.
+    if result.is_ok() && total > 0 {
         watch.report.update(py, Duration::ZERO, total, total)?;
     }
     if let Report::Bar(bar) = &watch.report {

@@ -13,21 +13,21 @@ use crate::sequence::{Sequence, Values};
 
 const VALUE: Number = Number::argument("a Grundy value");
 
-/// How many positions of so many `heaps` are lost in normal play, where each heap may have any of some sizes.
+/// How many positions of `heap_count` heaps are lost in normal play, where each heap may have any of some sizes.
 ///
 /// `values` has the Grundy value of each size: a `Sequence`, which starts at an empty heap, or a list such as
 /// `s[1:]`, or a dict from each value to how many sizes have it. Unless `ordered`, positions that differ only in
 /// the order of their heaps count once. With a `modulus`, the answer is the remainder by it.
 #[pyfunction]
-#[pyo3(signature = (values, heaps, *, ordered=true, modulus=None, budget=None))]
+#[pyo3(signature = (values, heap_count, *, ordered=true, modulus=None, budget=None))]
 pub fn count_lost(
     values: &Bound<'_, PyAny>,
-    heaps: &Bound<'_, PyAny>,
+    heap_count: &Bound<'_, PyAny>,
     ordered: bool,
     modulus: Option<&Bound<'_, PyAny>>,
     budget: Option<Budget>,
 ) -> Result<BigUint> {
-    let heaps = Number::argument("the number of heaps").read(heaps)?;
+    let heap_count = Number::argument("the number of heaps").read(heap_count)?;
     let read_modulus = |modulus: &Bound<'_, PyAny>| {
         let number = modulus.extract::<BigUint>().ok().filter(|_| !modulus.is_instance_of::<PyBool>());
         let why = || format!("a modulus is a whole number such as 10**9 + 7, not {}", shown(modulus));
@@ -36,7 +36,7 @@ pub fn count_lost(
     let (modulus, counts) = (modulus.map(read_modulus).transpose()?, counts(values)?);
     at_length(values.py(), budget, |budget| {
         let count = if ordered { Spectrum::lost_lists } else { Spectrum::lost_multisets };
-        count(&Spectrum::new(counts, budget)?, heaps, modulus.as_ref(), budget)
+        count(&Spectrum::new(counts, budget)?, heap_count, modulus.as_ref(), budget)
     })
 }
 

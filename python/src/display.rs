@@ -6,11 +6,9 @@ use nimatron::scene::{Detail, Scene, faces};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::budget::{Budget, at_length};
 use crate::errors::Result;
 use crate::game::Game;
 use crate::kept;
-use crate::moves::Move;
 use crate::position::Position;
 use crate::selection::Selection;
 
@@ -23,7 +21,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     }
     add!(board_text, rule_lines, verdict_text, analysis_text, explanation_text, wrap);
     add!(binary_table_html, review_html, review_text, match_caption, table_html);
-    add!(player_names, status, history, title, hint);
+    add!(player_names, status, history, title);
     module.setattr("_BOARD_SCRIPT", faces::BOARD_SCRIPT)?;
     module.setattr("_BOARD_STYLE", faces::BOARD_STYLE)?;
     module.setattr("_Selection", module.py().get_type::<Selection>())
@@ -150,11 +148,4 @@ fn history(game: &Game, since: usize, names: Option<[String; 2]>) -> Vec<String>
 #[pyfunction(name = "_title")]
 fn title(start: &Position) -> String {
     start.0.title()
-}
-
-/// What to do next in plain words, and the winning move if there is one.
-#[pyfunction(name = "_hint")]
-fn hint(py: Python<'_>, position: &Position, budget: Option<Budget>) -> Result<(String, Option<Move>)> {
-    let hint = at_length(py, budget, |budget| position.0.hint(budget))?;
-    Ok((hint.to_string(), hint.winning_move.map(Move)))
 }

@@ -25,6 +25,7 @@ pub struct Number {
 }
 
 pub const HEAP: Number = Number::new("a heap", Kind::InvalidPosition);
+pub const LAST_HEAP: Number = Number::new("the last heap", Kind::InvalidPosition);
 
 impl Number {
     /// A number up to the largest heap.

@@ -1,12 +1,12 @@
-//! Games in progress, and the bots that play them.
+//! Games in progress.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use nimatron::{Seat, Seating};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 
+use crate::bot::read_bot;
 use crate::budget::{Budget, ask, at_length, lock};
 use crate::errors::{Kind, Result};
 use crate::extract::{self, Number, each, shown};
@@ -16,72 +16,6 @@ use crate::position::{Position, read_position};
 use crate::results::Review;
 
 const HUMAN: &str = "human";
-
-/// Reads a `Bot` or a bot's name.
-pub fn read_bot(value: &Bound<'_, PyAny>) -> Result<nimatron::Bot> {
-    match value.cast::<Bot>() {
-        Ok(bot) => Ok(bot.get().bot),
-        Err(_) => Ok(extract::text(value, "the name of a bot", Kind::InvalidArgument)?.parse()?),
-    }
-}
-
-/// A computer player: "perfect", "hard", "medium", "easy", "greedy" or "random". `BOTS` describes them.
-///
-/// Like `random.Random`, it makes the same series of choices for the same `seed`. In a `Game` or a
-/// `match`, their seed is used instead.
-#[pyclass(module = "nimatron", frozen)]
-pub struct Bot {
-    bot: nimatron::Bot,
-    /// The seed that repeats its choices.
-    #[pyo3(get)]
-    seed: u64,
-    choices: AtomicU64,
-}
-
-#[pymethods]
-impl Bot {
-    #[new]
-    #[pyo3(signature = (name, *, seed=None))]
-    fn new(name: &Bound<'_, PyAny>, seed: Option<&Bound<'_, PyAny>>) -> Result<Self> {
-        Ok(Self { bot: read_bot(name)?, seed: extract::seed(seed)?, choices: AtomicU64::new(0) })
-    }
-
-    /// Its name.
-    #[getter]
-    fn name(&self) -> &'static str {
-        self.bot.name()
-    }
-
-    /// The chance that it throws away a won position, or None for a bot that does not analyse.
-    #[getter]
-    fn error_rate(&self) -> Option<f64> {
-        self.bot.error_rate()
-    }
-
-    /// Its move in `position`, or None if the game is over.
-    #[pyo3(signature = (position, *, budget=None))]
-    fn choose(&self, position: &Bound<'_, PyAny>, budget: Option<Budget>) -> Result<Option<Move>> {
-        let (py, position) = (position.py(), read_position(position)?);
-        let ply = self.choices.fetch_add(1, Ordering::Relaxed);
-        Ok(ask(py, &position, budget, |budget| self.bot.choose(&position, self.seed, ply, budget))?.map(Move))
-    }
-
-    fn __repr__(&self) -> String {
-        format!("Bot('{}', seed={})", self.bot, self.seed)
-    }
-
-    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((&'static str,), Bound<'py, PyDict>)> {
-        Ok(((self.name(),), [("seed", self.seed)].into_py_dict(py)?))
-    }
-
-    fn __getstate__(&self) -> (u64,) {
-        (self.choices.load(Ordering::Relaxed),)
-    }
-
-    fn __setstate__(&self, state: (u64,)) {
-        self.choices.store(state.0, Ordering::Relaxed);
-    }
-}
 
 /// A game in progress between seats 0 and 1.
 ///
@@ -118,6 +52,12 @@ fn read_players(players: &Bound<'_, PyAny>) -> Result<[Option<nimatron::Bot>; 2]
     Ok(bots.try_into().map_err(|_| Kind::InvalidArgument.error(why()))?)
 }
 
+fn read_names(names: &Bound<'_, PyAny>) -> PyResult<[String; 2]> {
+    let why = || format!("names is a pair of strings, one for each seat, not {}", shown(names));
+    let pair = names.extract().ok().filter(|_| !names.is_instance_of::<PyString>());
+    pair.ok_or_else(|| Kind::InvalidArgument.error(why()))
+}
+
 fn read_first(first: &Bound<'_, PyAny>, seed: u64) -> PyResult<Seat> {
     if first.cast::<PyString>().is_ok_and(|text| text == "random") {
         return Ok(Seat::by_coin_flip(seed));
@@ -126,6 +66,14 @@ fn read_first(first: &Bound<'_, PyAny>, seed: u64) -> PyResult<Seat> {
     seat.ok_or_else(|| {
         Kind::InvalidArgument.error(format!("first is 0, 1 or \"random\", not {}", shown(first)))
     })
+}
+
+/// Whether the person in `seat` may take back a move of `game`, if its seats were held by these `players`.
+#[pyfunction]
+pub fn _can_undo(game: &Game, players: &Bound<'_, PyAny>, seat: usize) -> Result<bool> {
+    let game = game.snapshot();
+    let seating = Seating::new(read_players(players)?, game.first());
+    Ok(seating.undo(game.moves().len(), Some(Seat::Zero.after(seat))).is_ok())
 }
 
 impl Game {
@@ -293,8 +241,9 @@ impl Game {
     }
 
     /// The game so far as plain text. Without `names` for the two seats, a bot goes by its own.
-    #[pyo3(signature = (names=None))]
-    fn record(&self, names: Option<[String; 2]>) -> Result<GameRecord> {
+    #[pyo3(signature = (*, names=None))]
+    fn record(&self, names: Option<&Bound<'_, PyAny>>) -> Result<GameRecord> {
+        let names = names.map(read_names).transpose()?;
         let names = match &names {
             Some(names) => names.each_ref().map(String::as_str),
             None => self.bots.map(|bot| bot.map_or("", nimatron::Bot::name)),

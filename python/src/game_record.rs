@@ -44,6 +44,10 @@ impl GameRecord {
         self.0.forfeit().map(|forfeit| if forfeit == Forfeit::Timeout { "timeout" } else { "resignation" })
     }
 
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        self.__str__().into_pyobject(py)?.hash()
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }

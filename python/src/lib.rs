@@ -2,8 +2,8 @@
 
 mod batch;
 mod board;
+mod bot;
 mod budget;
-mod checkpoint;
 mod constructors;
 mod counting;
 mod custom;
@@ -43,14 +43,15 @@ mod _core {
     use crate::{
         batch::best_moves,
         board::{
-            _arcs, _bounds, _heap_count, _holds, _move_count, _move_form, _move_spaces, _read_or_example,
-            _shorthand, _simplified, _states, _weight, _why_no_move_to, _within,
+            _arcs, _bounds, _has_notation, _heap_count, _holds, _move_count, _move_form, _move_spaces,
+            _read_or_example, _shorthand, _simplified, _states, _weight, _why_no_move_to, _within,
         },
+        bot::Bot,
         budget::Budget,
         counting::count_lost,
         custom::states::{_own_options, _own_states},
         custom::{CustomGame, coin_game, heap_game, state_game},
-        game::{Bot, Game},
+        game::{_can_undo, Game},
         game_record::GameRecord,
         genus::Genus,
         grundy_table::_grundy_table,
@@ -62,8 +63,8 @@ mod _core {
         puzzle::{Puzzle, puzzle},
         quotient::{Quotient, quotient},
         results::{
-            Analysis, BinaryTable, Component, Explanation, Judgement, MatchResult, Review, Row, Ruleset,
-            rulesets,
+            Analysis, BinaryTable, Component, Explanation, Hint, Judgement, MatchResult, Review, Row,
+            Ruleset, rulesets,
         },
         sequence::{Sequence, Values, sequence},
         solver::Solver,

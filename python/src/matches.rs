@@ -3,10 +3,10 @@
 use nimatron::Player;
 use pyo3::prelude::*;
 
+use crate::bot::read_bot;
 use crate::budget::{Budget, Report, limits, watched};
 use crate::errors::{Kind, Raised, Result};
 use crate::extract::{self, Number};
-use crate::game::read_bot;
 use crate::moves::read_legal_move;
 use crate::position::{Position, read_position};
 use crate::results::MatchResult;

@@ -4,14 +4,14 @@ use nimatron::{Ending, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::board::{alone, only, read_state};
+use crate::board::{only, read_numbers, read_state};
 use crate::budget::{Budget, ask, at_length};
 use crate::custom::{self, Handle};
 use crate::errors::{Kind, Result};
 use crate::extract::{self, Number};
 use crate::legal_moves::LegalMoves;
 use crate::moves::{Move, read_legal_move, read_move};
-use crate::results::{Analysis, Component, Explanation, Judgement, coin_text};
+use crate::results::{Analysis, Component, Explanation, Hint, Judgement, coin_text};
 
 pub fn ending(misere: bool) -> Ending {
     if misere { Ending::Misere } else { Ending::Normal }
@@ -25,6 +25,12 @@ pub fn ending(misere: bool) -> Ending {
 #[pyclass(module = "nimatron", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Position(pub nimatron::Position);
+
+impl Position {
+    pub fn alone(component: nimatron::Component, ending: Ending) -> Result<Self> {
+        Ok(Self(nimatron::Position::new([component], ending)?))
+    }
+}
 
 /// Reads a `Position` or its notation.
 pub fn read_position(value: &Bound<'_, PyAny>) -> Result<nimatron::Position> {
@@ -122,9 +128,9 @@ impl Position {
     fn with_heaps(&self, heaps: &Bound<'_, PyAny>) -> Result<Self> {
         let rules = only(&self.0, "with_heaps")?.rules().clone();
         if let Some(game) = Handle::of(&rules).filter(|_| rules.board_kind() == nimatron::BoardKind::Heaps) {
-            return alone(game.component(heaps, None)?, &self.0);
+            return Self::alone(game.component(heaps, None)?, self.0.ending());
         }
-        alone(nimatron::Component::with_heaps(rules, &extract::heaps(heaps)?)?, &self.0)
+        Self::alone(nimatron::Component::with_heaps(rules, &extract::heaps(heaps)?)?, self.0.ending())
     }
 
     /// The same game and ending in another state, on any board. The position must not be a sum.
@@ -133,19 +139,19 @@ impl Position {
     /// tail, a heap and then its limit, the two ends of each edge, or the vertex of each token.
     /// In a `state_game` it is one of the game's own states.
     fn with_state(&self, state: &Bound<'_, PyAny>) -> Result<Self> {
-        alone(read_state(only(&self.0, "with_state")?, state)?, &self.0)
+        Self::alone(read_state(only(&self.0, "with_state")?, state)?, self.0.ending())
     }
 
-    /// A legal move that leaves these heaps, or these coins as 1 and 0, or None if none does.
+    /// A legal move that leaves the state `after`, written as for `with_state`, or None if none does.
     ///
-    /// Where their order does not matter, heaps may come in any order and without the empty ones. In a
-    /// `state_game`, `after` is one of the game's own states. The position must not be a sum.
+    /// Where their order does not matter, heaps may come in any order and without the empty ones. The
+    /// position must not be a sum.
     fn move_to(&self, after: &Bound<'_, PyAny>) -> Result<Option<Move>> {
         let component = only(&self.0, "move_to")?;
         if let Some(Handle::States(game)) = Handle::of(component.rules()) {
             return Ok(custom::states::move_to(&game, component, after)?.map(Move));
         }
-        Ok(component.move_to(&extract::heaps(after)?).map(Move))
+        Ok(component.move_to(&read_numbers(component.rules(), after)?).map(Move))
     }
 
     /// The same position written as `tokens`, whose notation a server can play, for a game that is small enough.
@@ -222,6 +228,12 @@ impl Position {
     fn explain(this: &Bound<'_, Self>, budget: Option<Budget>) -> Result<Explanation> {
         let position = &this.get().0;
         Ok(Explanation::of(this, ask(this.py(), position, budget, |budget| position.explain(budget))?)?)
+    }
+
+    /// What to do next in plain words: a winning move, after a plain rule where the game has one.
+    #[pyo3(signature = (*, budget=None))]
+    fn hint(&self, py: Python<'_>, budget: Option<Budget>) -> Result<Hint> {
+        Ok(Hint::of(py, at_length(py, budget, |budget| self.0.hint(budget))?)?)
     }
 
     /// Whether `move` keeps the win, throws it away or was played in a lost position, and its refutation.

@@ -17,8 +17,6 @@ record! {
         position: "position",
         /// Every winning move.
         solutions: "solutions",
-        /// How many moves there are to choose from.
-        legal_moves: "legal_moves",
         /// How many moves of their own the winner needs against the best defence, counted up to four.
         depth: "depth",
         /// The seed that gives this puzzle again.
@@ -33,7 +31,7 @@ record! {
 /// A puzzle that is "easy", "medium" or "hard", by how few moves win, whether one is obvious, and how far off
 /// the end is.
 ///
-/// `game` is a ruleset such as "kayles" or "misere nim", or the notation of a position to fit within. The same
+/// `game` is a ruleset such as "kayles" or "misere nim", or a position to fit within. The same
 /// `seed` gives the same puzzle, here and on a server.
 #[pyfunction]
 #[pyo3(signature = (game, difficulty="medium", *, seed=None, budget=None))]
@@ -44,13 +42,16 @@ pub fn puzzle(
     budget: Option<Budget>,
 ) -> Result<Puzzle> {
     let (py, seed, difficulty) = (game.py(), extract::seed(seed)?, difficulty.parse()?);
-    let game = extract::text(game, "a ruleset or a position in notation", Kind::InvalidPosition)?;
+    let game = match game.cast::<Position>().map(|position| &position.get().0) {
+        Ok(position) if crate::custom::is_in(position) => {
+            let why = "a game of your own has no puzzles, since notation cannot name it";
+            return Err(Kind::InvalidArgument.error(why).into());
+        }
+        Ok(position) => position.to_string(),
+        Err(_) => extract::text(game, "a ruleset such as \"kayles\", or a position", Kind::InvalidPosition)?,
+    };
     let found = at_length(py, budget, |budget| nimatron::Puzzle::new(&game, difficulty, seed, budget))?;
     let (text, solutions) =
         (found.position.to_string(), PyTuple::new(py, found.solutions.into_iter().map(Move))?);
-    Ok(Puzzle::with(
-        py,
-        (Position(found.position), solutions, found.legal_moves, found.depth, seed),
-        Some(text),
-    )?)
+    Ok(Puzzle::with(py, (Position(found.position), solutions, found.depth, seed), Some(text))?)
 }

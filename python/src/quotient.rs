@@ -2,12 +2,12 @@
 
 use nimatron::scene::faces;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
 use crate::budget::{Budget, Report, limits, watched};
-use crate::custom::{Handle, places, read_rules, rules_object};
+use crate::custom::{Handle, places, read_rules, rules_object, rules_repr};
 use crate::errors::{Kind, Raised, Result};
-use crate::extract::{self, Number, shown};
+use crate::extract::{self, LAST_HEAP, shown};
 
 /// The misère quotient of the heaps up to `upto` under `rules`, such as "kayles" or a `heap_game`.
 ///
@@ -21,7 +21,7 @@ pub fn quotient(
     budget: Option<Budget>,
     progress: Option<&Bound<'_, PyAny>>,
 ) -> Result<Quotient> {
-    let upto = upto.map(|upto| Number::new("the last heap", Kind::InvalidPosition).read(upto)).transpose()?;
+    let upto = upto.map(|upto| LAST_HEAP.read(upto)).transpose()?;
     let (py, rules) = match rules.extract::<String>() {
         Ok(text) => (rules.py(), nimatron::Rules::of_misere_play(&text)?),
         Err(_) => (rules.py(), read_rules(rules)?),
@@ -73,11 +73,6 @@ impl Quotient {
             let letters: String = self.0.generators().map(|(letter, _)| format!(", {letter}")).collect();
             Kind::InvalidArgument.error(format!("{} is no product of powers of 1{letters}", shown(word)))
         })
-    }
-
-    /// The arguments of `quotient` that give this one.
-    fn arguments<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Option<u64>)> {
-        Ok((rules_object(py, self.0.rules())?, self.0.upto()))
     }
 }
 
@@ -189,19 +184,19 @@ impl Quotient {
     }
 
     fn __repr__(&self) -> String {
-        let quote = if self.0.rules().is_custom() { "" } else { "'" };
         let upto = self.0.upto().map(|upto| format!(", {upto}")).unwrap_or_default();
-        format!("quotient({quote}{}{quote}{upto})", self.0.rules())
+        format!("quotient({}{upto})", rules_repr(self.0.rules()))
     }
 
     /// A pickle holds only the rules and the last heap, and is proved again when it is loaded.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (py.get_type::<Self>().getattr("_restore")?, self.arguments(py)?).into_pyobject(py)
+        let arguments = (rules_object(py, self.0.rules())?, self.0.upto());
+        (py.get_type::<Self>().getattr("_restore")?, arguments).into_pyobject(py)
     }
 
     /// Stored pickles call this, so its name and arguments stay as they are.
-    #[classmethod]
-    fn _restore(_class: &Bound<'_, PyType>, rules: &Bound<'_, PyAny>, upto: Option<u64>) -> Result<Self> {
+    #[staticmethod]
+    fn _restore(rules: &Bound<'_, PyAny>, upto: Option<u64>) -> Result<Self> {
         let unlimited = limits(Some(Budget::of_work(u64::MAX)));
         build(rules.py(), &read_rules(rules)?, upto, unlimited, Report::Nowhere)
     }

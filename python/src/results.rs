@@ -113,7 +113,7 @@ record! {
         more_moves: "more_moves",
         /// How long the game lasts if the winner hurries and the loser delays. Known for Nim.
         moves_to_end: "moves_to_end",
-        /// How the verdict was reached: "formula", "period", "table" or "search". Each is exact.
+        /// How the verdict was reached: "formula", "period", "table", "quotient" or "search". Each is exact.
         method: "method",
     }
 
@@ -210,6 +210,25 @@ impl Explanation {
             explanation.equivalent.map(Position),
         );
         Self::with(py, fields, Some(text))
+    }
+}
+
+record! {
+    /// What to do next, in plain words, which `str()` gives. An `Explanation` has the theory.
+    Hint {
+        /// How to win, where that can be said without theory, as in "To win, leave 17, 13, 9, 5 or 1…". Otherwise None.
+        rule: "rule",
+        /// A winning move, which follows the rule. None in a lost position.
+        winning_move: "winning_move",
+        /// That move as a sentence, or that there is none.
+        advice: "advice",
+    }
+}
+
+impl Hint {
+    pub fn of(py: Python<'_>, hint: nimatron::Hint) -> PyResult<Self> {
+        let text = hint.to_string();
+        Self::with(py, (hint.rule, hint.winning_move.map(Move), hint.advice), Some(text))
     }
 }
 

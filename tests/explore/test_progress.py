@@ -5,6 +5,7 @@ import pexpect
 import pytest
 
 import nimatron
+from nimatron._shared.progress import bar
 
 
 def slow(position):
@@ -40,3 +41,11 @@ def test_measuring_reports_its_progress_as_the_engine_does(capsys):
     assert calls == [(1, 3), (2, 3), (3, 3)]
     nimatron.measure(slow, "nim 8", progress=True)
     assert " of 9" in capsys.readouterr().err
+
+
+def test_work_with_no_known_end_shows_a_count_and_no_share(capsys):
+    calls = []
+    nimatron.quotient("kayles", progress=lambda *call: calls.append(call))
+    assert (0, 0) not in calls[-1:]
+    bar("kayles", forced=True).update(1234, 0)
+    assert capsys.readouterr().err == "\rkayles  1,234 so far"

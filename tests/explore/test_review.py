@@ -45,9 +45,22 @@ def test_records_and_puzzles_are_values():
     record, puzzle = nimatron.GameRecord(RECORD), nimatron.puzzle("kayles", "hard")
     for value in (record, puzzle):
         assert pickle.loads(pickle.dumps(value)) == value == eval(repr(value), vars(nimatron))
+        assert len({value, pickle.loads(pickle.dumps(value))}) == 1
     assert nimatron.puzzle("kayles", "Hard", seed=puzzle.seed) == puzzle
     assert puzzle._repr_svg_() == puzzle.position._repr_svg_()
     with pytest.raises(nimatron.InvalidArgument, match='did you mean "medium"'):
         nimatron.puzzle("nim", "medum")
     with pytest.raises(nimatron.InvalidArgument, match="of your own"):
         nimatron.Game(nimatron.heap_game("nim", range)([3])).record()
+
+
+def test_a_puzzle_fits_within_a_position_or_its_notation():
+    assert nimatron.puzzle(nimatron.nim(9, 9, 9), seed=1) == nimatron.puzzle("nim 9 9 9", seed=1)
+    with pytest.raises(nimatron.InvalidArgument, match="of your own"):
+        nimatron.puzzle(nimatron.heap_game("nim", range)(9, 9, 9))
+
+
+@pytest.mark.parametrize("names", ["ab", ("a",), ("a", 2)])
+def test_a_record_takes_two_names(names):
+    with pytest.raises(nimatron.InvalidArgument, match="a pair of strings"):
+        nimatron.Game("nim 1").record(names=names)

@@ -53,3 +53,16 @@ def test_a_game_says_whether_a_move_can_be_taken_back():
     assert game.moves and not game.can_undo()
     game.play(game.position.best_move())
     assert game.can_undo() and len(game.undo()) == 2 and not game.can_undo()
+
+
+def test_a_move_is_found_from_the_notation_of_a_state():
+    assert Position("ruler HTH").move_to("HHT") == nimatron.Move(flips=[1, 2])
+    assert Position("nim 3 5").move_to("3 1") == (1, 4)
+    assert Position("cram 1x3").move_to("XX.") == nimatron.Move(cells=[(0, 0), (0, 1)])
+
+
+def test_a_hint_gives_the_plain_rule_and_a_move_that_follows_it():
+    hint = Position("misere subtraction(1,2,3) 20").hint()
+    assert hint.winning_move == (0, 3) and "17, 13, 9, 5 or 1" in hint.rule
+    assert str(hint) == f"{hint.rule} {hint.advice}"
+    assert Position("twenty-one").hint().winning_move is None

@@ -60,10 +60,10 @@ def test_the_table_of_any_sequence_is_short_and_true(rules, upto):
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_b_file_is_a_line_of_n_and_its_value_for_each_heap_from_the_offset(tmp_path, first):
     kayles, path = sequence("kayles", 70_000), tmp_path / "b002186.txt"
-    kayles.write_b_file(path, first=first)
+    kayles.write_b_file(path, offset=first)
     assert path.read_bytes() == "".join(f"{n} {kayles[n]}\n" for n in range(first, 70_001)).encode("ascii")
     with pytest.raises(InvalidArgument, match="ends at 70000"):
-        kayles.write_b_file(path, first=70_001)
+        kayles.write_b_file(path, offset=70_001)
 
 
 def test_a_range_of_amounts_of_any_length_reads_prints_and_plays():

@@ -27,6 +27,7 @@ def values():
         explanation.analysis,
         explanation.table,
         explanation.table.rows[0],
+        Position("nim 3 5").hint(),
         game.review(),
         game.review().judgements[0],
         nimatron.match("classic", "easy", "greedy", 4, seed=1),
@@ -86,6 +87,7 @@ def test_a_nimber_is_unequal_to_its_integer_and_warns_of_that():
 
 def test_everything_public_has_a_docstring():
     things = {name: getattr(_core, name) for name in _core.__all__ if callable(getattr(_core, name))}
+    things |= {name: getattr(nimatron, name) for name in ["connect", "Server", "RemoteGame"]}
     for name, thing in list(things.items()):
         if inspect.isclass(thing):
             things |= {f"{name}.{key}": member for key, member in vars(thing).items() if key[0] != "_"}

@@ -1,6 +1,7 @@
 """`nimatron.connect` against the real server."""
 
 import itertools
+import pickle
 import re
 import socket
 import threading
@@ -131,7 +132,7 @@ def test_a_move_is_never_played_in_a_position_that_was_not_seen(server):
     host.undo()
     host.play("A 2")
     assert reason_for(ServerError, guest.play, "A 1") == "stale-revision"
-    assert guest.position == Position("nim 7") and guest.hint() == Move(0, 7)
+    assert guest.position == Position("nim 7") and guest.hint().winning_move == Move(0, 7)
     server.game(host.id, seat_tokens=guest.seat_tokens).resign()
     assert [game.winner for game in host.watch()] == [0]
     host.delete()
@@ -207,6 +208,7 @@ def test_a_newcomers_mistakes_are_named(server):
         ("no seat", lambda: server.game(game.id).autoplay(Position.best_move)),
         ("the other seat", lambda: server.join(game.invitations[1], player_id="host")),
         ("number of seconds", lambda: server.new_game("nim 3", clock=("60s", "2s"))),
+        ("an id for each seat", lambda: server.new_game("nim 3", player_ids="ab")),
         ("an increment", lambda: server.new_game("nim 3", clock=(60,))),
         ("players takes .* PLAYER_OPEN", lambda: server.call("GameService/NewGame", players=["open"])),
         ('initial takes .*"300s"', lambda: server.call("GameService/NewGame", clock={"initial": "5m"})),
@@ -214,3 +216,21 @@ def test_a_newcomers_mistakes_are_named(server):
     ]:
         with pytest.raises(nimatron.InvalidArgument, match=words):
             act()
+
+
+@pytest.mark.parametrize("notation", ["twenty-one", "misere subtraction(1,2,3) 20", "kayles 5 + nim 2"])
+def test_a_hint_is_the_modules_own(server, notation):
+    remote, local = server.new_game(notation).hint(), Position(notation).hint()
+    assert (remote, str(remote)) == (local, str(local))
+
+
+def test_a_tartan_of_your_own_game_is_not_sent_as_the_built_in_of_that_name(server):
+    own = nimatron.tartan(nimatron.coin_game("ruler", range), "turtles", "TH/HH")
+    assert "to_tokens" in str(raised(InvalidArgument, server.analyse, own))
+
+
+def test_a_key_is_never_pickled(server):
+    game = server.new_game("nim 3")
+    server.close()
+    for value in (server, game):
+        assert "seat_tokens for Server.game" in str(raised(TypeError, pickle.dumps, value))

@@ -54,7 +54,7 @@ def test_a_record_becomes_a_game_to_review_or_to_go_on_with(client):
 def test_a_game_longer_than_a_page_goes_out_and_in_whole(client):
     game = nimatron.Game("subtraction(1) 1100", ("random", "random"))
     table = imported(client, str(game.record()))
-    assert client.GetRecord(game_id=table.id).record == str(game.record(("", "")))
+    assert client.GetRecord(game_id=table.id).record == str(game.record(names=("", "")))
 
 
 def test_a_bad_record_is_refused_and_stores_nothing(serve):
@@ -82,7 +82,8 @@ def test_a_bad_record_is_refused_and_stores_nothing(serve):
 def test_a_seed_gives_the_modules_puzzle(analyst, game, difficulty):
     reply = analyst.GetPuzzle(notation=game, difficulty=f"DIFFICULTY_{difficulty.upper()}", seed=20261225)
     own = nimatron.puzzle(game, difficulty, seed=20261225)
-    assert (reply.notation, reply.legal_moves, reply.depth) == (str(own.position), own.legal_moves, own.depth)
+    assert (reply.notation, reply.depth) == (str(own.position), own.depth)
+    assert reply.legal_moves == len(own.position.legal_moves())
     words = [analyst.Play(position=reply.position, move=move).description for move in reply.solutions]
     assert words == [own.position.describe(move) for move in own.solutions]
 

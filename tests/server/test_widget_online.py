@@ -92,3 +92,15 @@ def test_a_spectator_follows_the_game_and_cannot_move(server):
 def test_a_game_on_a_server_takes_no_opponent(server):
     with pytest.raises(nimatron.InvalidArgument, match="new_game"):
         nimatron.widget(server.new_game("nim 1"), "perfect")
+
+
+def test_undo_against_a_bot_is_offered_once_you_have_moved(server):
+    board = nimatron.widget(server.new_game("nim 9 9 9", ("human", "greedy"), first=1, allow_undo=True))
+    assert not board._screen["undo"] and send(board, "type", "C 1")["undo"]
+    assert not send(board, "undo")["undo"]
+
+
+def test_a_pair_counts_heaps_across_a_sum_as_in_a_local_game(server):
+    board = nimatron.widget(server.new_game("nim 2 + nim 3"))
+    board.play((1, 2))
+    assert board.game.position.heaps == (2, 1)

@@ -23,6 +23,7 @@ from nimatron._core import (
     Game,
     GameRecord,
     Genus,
+    Hint,
     IllegalMove,
     InvalidArgument,
     InvalidPosition,
@@ -100,7 +101,6 @@ _LAZY = {
     "ServerError": "_client.errors",
     "connect": "_client.server",
     "env": "_launch",
-    "from_networkx": "_display.graph",
     "grundy_table": "_display.grundy_table",
     "measure": "_measure",
     "plot_grundy_table": "_display.grundy_table",
@@ -115,7 +115,7 @@ if TYPE_CHECKING:
     from nimatron._client.errors import ServerError
     from nimatron._client.game import RemoteGame
     from nimatron._client.server import GameEvent, Server, connect
-    from nimatron._display.graph import from_networkx, to_networkx
+    from nimatron._display.graph import to_networkx
     from nimatron._display.grundy_table import grundy_table, plot_grundy_table
     from nimatron._display.plot import plot_outcomes, plot_sequence
     from nimatron._launch import env, widget
@@ -152,6 +152,7 @@ __all__ = [
     "GameEvent",
     "GameRecord",
     "Genus",
+    "Hint",
     "IllegalMove",
     "InvalidArgument",
     "InvalidPosition",
@@ -187,7 +188,6 @@ __all__ = [
     "dawsons_kayles",
     "env",
     "fibonacci",
-    "from_networkx",
     "grundy",
     "grundy_table",
     "hackenbush",

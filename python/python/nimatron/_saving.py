@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import SupportsIndex
 
 from nimatron._core import InvalidArgument, Sequence
 
@@ -56,9 +55,9 @@ def _remove_drafts(target: Path) -> None:
                 target.with_name(name).unlink()
 
 
-def b_file(sequence: Sequence, first: SupportsIndex = 0) -> Iterator[bytes]:
+def b_file(sequence: Sequence, offset: int = 0) -> Iterator[bytes]:
     """An OEIS b-file, in pieces. It is bytes because its lines end in LF on every system."""
-    if int(first) >= len(sequence):
-        raise InvalidArgument(f"the sequence ends at {len(sequence) - 1}, so it cannot start at {int(first)}")
-    starts = range(first, len(sequence), LINES_AT_ONCE)
+    if offset >= len(sequence):
+        raise InvalidArgument(f"the sequence ends at {len(sequence) - 1}, so it cannot start at {offset}")
+    starts = range(offset, len(sequence), LINES_AT_ONCE)
     return (sequence._b_file(start, start + LINES_AT_ONCE) for start in starts)

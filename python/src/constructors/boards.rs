@@ -2,9 +2,10 @@
 
 use nimatron::{Component, Parameters, Rules};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyString};
+use pyo3::types::PyString;
 
 use super::{Value, alone};
+use crate::board::read_numbers;
 use crate::budget::{Budget, limits, watched};
 use crate::custom::{Handle, places, read_rules};
 use crate::errors::{Kind, Result};
@@ -110,10 +111,9 @@ pub fn cram(rows: Value, columns: Option<Value>, misere: bool) -> Result<Positio
 #[pyo3(signature = (rows, columns=None, *, misere=false))]
 pub fn chomp(rows: Value, columns: Option<Value>, misere: bool) -> Result<Position> {
     let rules = plain("chomp")?;
-    let state = match (columns, rows.cast::<PyString>()) {
-        (Some(columns), _) => rectangle(&rules, rows, columns)?,
-        (None, Ok(text)) => rules.read_state(&text.to_string_lossy())?,
-        (None, Err(_)) => extract::heaps(rows)?.into_vec(),
+    let state = match columns {
+        Some(columns) => rectangle(&rules, rows, columns)?,
+        None => read_numbers(&rules, rows)?.into_vec(),
     };
     alone(Component::new(rules, &state)?, misere)
 }
@@ -135,22 +135,12 @@ fn write_pairs(pairs: Value, link: char) -> PyResult<String> {
     Ok(items.join(","))
 }
 
-/// The position on `graph`, if that is a networkx graph.
-fn from_networkx(name: &str, graph: Value, tokens: Option<Value>, misere: bool) -> Result<Option<Position>> {
-    if !graph.hasattr("is_directed")? {
-        return Ok(None);
-    }
-    let py = graph.py();
-    let options = [("tokens", tokens)].into_py_dict(py)?;
-    options.set_item("misere", misere)?;
-    let position = py.import("nimatron")?.call_method("from_networkx", (name, graph), Some(&options))?;
-    Ok(Some(Position(crate::position::read_position(&position)?)))
+/// The module that numbers the nodes of `graph`, if that is a networkx graph.
+fn numbering<'py>(graph: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyModule>>> {
+    graph.hasattr("is_directed")?.then(|| graph.py().import("nimatron._shared.numbering")).transpose()
 }
 
 fn on_graph(name: &str, graph: Value, misere: bool) -> Result<Position> {
-    if let Some(position) = from_networkx(name, graph, None, misere)? {
-        return Ok(position);
-    }
     let rules = plain(name)?;
     let state = read(&rules, graph, || Ok(format!("[{}]", write_pairs(graph, '-')?)))?;
     alone(Component::new(rules, &state)?, misere)
@@ -158,34 +148,51 @@ fn on_graph(name: &str, graph: Value, misere: bool) -> Result<Position> {
 
 /// Node Kayles: remove a vertex and its neighbours.
 ///
-/// `graph` is a networkx graph, or a list of edges and lone vertices such as `[(0, 1), (1, 2), 3]`.
+/// `graph` is a list of edges and lone vertices such as `[(0, 1), (1, 2), 3]`, or a networkx graph. Nodes that
+/// are not all whole numbers are numbered from 0 in the graph's own order.
 #[pyfunction]
 #[pyo3(signature = (graph, *, misere=false))]
 pub fn node_kayles(graph: Value, misere: bool) -> Result<Position> {
-    on_graph("node-kayles", graph, misere)
+    let listed = numbering(graph)?.map(|module| module.call_method1("edges_and_vertices", (graph,)));
+    on_graph("node-kayles", listed.transpose()?.as_ref().unwrap_or(graph), misere)
 }
 
 /// Green Hackenbush: cut an edge, and what no longer reaches the ground, vertex 0, falls.
 ///
-/// `graph` is a networkx graph, or a list of edges such as `[(0, 1), (1, 2), (2, 2)]`.
+/// `graph` is a list of edges such as `[(0, 1), (1, 2), (2, 2)]`, or a networkx graph or multigraph, numbered as
+/// in `node_kayles`. In that, `ground` may name another node, which swaps its number with whichever has 0.
 #[pyfunction]
-#[pyo3(signature = (graph, *, misere=false))]
-pub fn hackenbush(graph: Value, misere: bool) -> Result<Position> {
-    on_graph("hackenbush", graph, misere)
+#[pyo3(signature = (graph, *, ground=None, misere=false))]
+pub fn hackenbush(graph: Value, ground: Option<Value>, misere: bool) -> Result<Position> {
+    match (numbering(graph)?, ground) {
+        (Some(module), _) => {
+            on_graph("hackenbush", &module.call_method1("grounded_edges", (graph, ground))?, misere)
+        }
+        (None, None) => on_graph("hackenbush", graph, misere),
+        (None, Some(_)) => {
+            let why = "ground names a node of a networkx graph: in a list of edges, the ground is vertex 0";
+            Err(Kind::InvalidPosition.error(why).into())
+        }
+    }
 }
 
 /// Slide one token along one arc. There is a token on each of `vertices`.
 ///
-/// `graph` is a directed networkx graph, or a list of arcs such as `[(3, 2), (3, 1), (2, 0)]`.
+/// `graph` is a list of arcs such as `[(3, 2), (3, 1), (2, 0)]`, or a directed networkx graph, numbered as in
+/// `node_kayles`.
 #[pyfunction]
 #[pyo3(signature = (graph, vertices, *, misere=false))]
-pub fn tokens(graph: Value, vertices: Value, misere: bool) -> Result<Position> {
-    if let Some(position) = from_networkx("tokens", graph, Some(vertices), misere)? {
-        return Ok(position);
-    }
+pub fn tokens<'py>(graph: Bound<'py, PyAny>, vertices: Bound<'py, PyAny>, misere: bool) -> Result<Position> {
+    let (graph, vertices) = match numbering(&graph)? {
+        Some(module) => module.call_method1("arcs_and_tokens", (graph, vertices))?.extract()?,
+        None => (graph, vertices),
+    };
     let arcs = match graph.cast::<PyString>() {
         Ok(text) => text.to_string_lossy().into_owned(),
-        Err(_) => write_pairs(graph, '>')?,
+        Err(_) => write_pairs(&graph, '>')?,
     };
-    alone(Component::new(Rules::new("tokens", Parameters::Text(arcs))?, &VERTEX.read_all(vertices)?)?, misere)
+    alone(
+        Component::new(Rules::new("tokens", Parameters::Text(arcs))?, &VERTEX.read_all(&vertices)?)?,
+        misere,
+    )
 }

@@ -10,14 +10,15 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyRange, PyString, PyTuple};
 
+use crate::custom::places::{COIN, sides};
 use crate::errors::{Kind, Result};
-use crate::extract::{self, HEAP, Number, Numbers, shown};
+use crate::extract::{self, HEAP, Number, Numbers};
 use crate::position::{Position, ending};
 
 type Value<'a, 'py> = &'a Bound<'py, PyAny>;
 
 fn alone(component: Component, misere: bool) -> Result<Position> {
-    Ok(Position(nimatron::Position::new([component], ending(misere))?))
+    Position::alone(component, ending(misere))
 }
 
 fn on_heaps(name: &str, parameters: Parameters, heaps: Value, misere: bool) -> Result<Position> {
@@ -45,13 +46,7 @@ fn on_coins(name: &str, parameters: Parameters, coins: Value, misere: bool) -> R
             _ => return Err(Kind::InvalidPosition.error("a coin is H or T, not '+'").into()),
         }
     } else {
-        extract::each(coins, Kind::InvalidPosition, |coin| {
-            let wrong = |_| {
-                Kind::InvalidPosition
-                    .error(format!("a coin is True for a head or False, not {}", shown(coin)))
-            };
-            coin.extract().map(|head| heads.push(head)).map_err(wrong)
-        })?;
+        heads.extend(sides(coins, COIN)?.iter().map(|&side| side == 1));
     }
     alone(Component::with_coins(rules, &heads)?, misere)
 }

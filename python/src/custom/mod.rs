@@ -99,6 +99,11 @@ pub fn rules_object<'py>(py: Python<'py>, rules: &Rules) -> PyResult<Bound<'py, 
     }
 }
 
+/// The same as source code, if a game of the user's own is held in a variable of its own name.
+pub fn rules_repr(rules: &Rules) -> String {
+    if rules.is_custom() { rules.to_string() } else { format!("'{rules}'") }
+}
+
 /// A game of your own, from `heap_game`, `coin_game` or `state_game`. Call it to make a `Position`.
 ///
 /// It keeps what your functions answer, so they are asked about each size or state once. Two games are never
@@ -121,7 +126,7 @@ impl CustomGame {
     ) -> Result<Position> {
         let all = PyTuple::new(state.py(), Vec::from_iter([state.clone()].into_iter().chain(more)))?;
         let component = self.0.component(if more.is_empty() { state } else { &all }, budget)?;
-        Ok(Position(nimatron::Position::new([component], ending(misere))?))
+        Position::alone(component, ending(misere))
     }
 
     /// The name that it was given.

@@ -15,7 +15,7 @@ use pyo3::types::{PyString, PyTuple};
 use super::functions::Functions;
 use super::places::PythonRule;
 use super::states::PythonStates;
-use super::{CustomGame, Handle, Value, places, read_rules, rules_object, states};
+use super::{CustomGame, Handle, Value, places, read_rules, rules_object, rules_repr, states};
 use crate::board::only;
 use crate::budget::{lock, watched};
 use crate::constructors::boards::crossed;
@@ -128,8 +128,7 @@ pub fn repr(py: Python<'_>, position: &Position) -> Result<String> {
     for component in position.components() {
         let ending = if misere { ", misere=True" } else { "" };
         if let Some(factors) = component.rules().custom_factors() {
-            let [rows, columns] =
-                factors.map(|rules| if rules.is_custom() { rules.to_string() } else { format!("'{rules}'") });
+            let [rows, columns] = factors.each_ref().map(rules_repr);
             let text = component.to_string();
             terms.push(format!(
                 "tartan({rows}, {columns}, '{}'{ending})",

@@ -10,6 +10,7 @@ use pyo3::types::{PyBool, PyDict, PyInt, PyList, PyString, PyTuple};
 
 use super::Value;
 use super::functions::{Functions, items};
+use crate::board::read_numbers;
 use crate::errors::{Kind, Raised, Result};
 use crate::extract::{self, Numbers, shown};
 
@@ -139,11 +140,8 @@ impl PythonRule {
 
 pub fn component(game: &Arc<PlaceGame<PythonRule>>, state: Value, budget: &Budget) -> Result<Component> {
     let (py, rule) = (state.py(), game.rule());
-    let numbers: Numbers = match state.cast::<PyString>() {
-        Ok(text) => game.rules().read_state(&text.to_string_lossy())?.into(),
-        Err(_) if rule.0.board == BoardKind::Coins => sides(state, COIN)?,
-        Err(_) => extract::heaps(state)?,
-    };
+    let is_list_of_coins = rule.0.board == BoardKind::Coins && !state.is_instance_of::<PyString>();
+    let numbers = if is_list_of_coins { sides(state, COIN)? } else { read_numbers(&game.rules(), state)? };
     rule.0.in_turn(py, || game.component(&numbers, budget).map_err(|fault| rule.raised(py, fault)))
 }
 

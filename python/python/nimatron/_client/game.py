@@ -8,7 +8,7 @@ from typing import Any
 from nimatron._client import wire
 from nimatron._client.errors import ServerError
 from nimatron._client.transport import Json, Transport
-from nimatron._core import GameRecord, IllegalMove, InvalidArgument, Move, Position
+from nimatron._core import GameRecord, Hint, IllegalMove, InvalidArgument, Move, Position
 
 
 class RemoteGame:
@@ -26,6 +26,7 @@ class RemoteGame:
 
     @property
     def id(self) -> str:
+        """What `Server.game` finds it by."""
         return str(self._game["id"])
 
     @property
@@ -35,6 +36,7 @@ class RemoteGame:
 
     @property
     def position(self) -> Position:
+        """The position when the game was last heard of."""
         return Position(self._game["notation"])
 
     @property
@@ -49,6 +51,7 @@ class RemoteGame:
 
     @property
     def winner(self) -> int | None:
+        """The seat that has won, by the moves or by forfeit."""
         return self._game.get("winner")
 
     @property
@@ -58,6 +61,7 @@ class RemoteGame:
 
     @property
     def last_move(self) -> Move | None:
+        """The move that led to the position."""
         return wire.read_move(self._game["lastMove"]["move"]) if "lastMove" in self._game else None
 
     @property
@@ -67,10 +71,12 @@ class RemoteGame:
 
     @property
     def player_ids(self) -> tuple[str, ...]:
+        """By seat, the id that the app gave its player, or an empty one."""
         return tuple(self._game["playerIds"])
 
     @property
     def label(self) -> str:
+        """The label that it was created with."""
         return str(self._game["label"])
 
     @property
@@ -90,10 +96,12 @@ class RemoteGame:
 
     @property
     def spectator_token(self) -> str:
+        """What lets another watch it. Empty unless you hold it."""
         return str(self._secrets.get("spectatorToken", ""))
 
     @property
     def owner_token(self) -> str:
+        """What `delete` needs. Empty unless you hold it."""
         return str(self._secrets.get("ownerToken", ""))
 
     def is_over(self) -> bool:
@@ -104,7 +112,7 @@ class RemoteGame:
         """Asks the server how the game stands."""
         self._hear(self._read("GameService/GetGame")["game"])
 
-    def play(self, move: Move | str) -> Move | None:
+    def play(self, move: Move | tuple[int, int] | str) -> Move | None:
         """Plays `move`, and returns the bot's reply if there is one.
 
         If the position has changed since you saw that it was your turn, nothing is played, and the error's
@@ -138,6 +146,7 @@ class RemoteGame:
         self._change("CancelGame", {"token": self._token() or self.owner_token})
 
     def delete(self) -> None:
+        """Removes the game from the server. It needs the owner's token."""
         self._change("DeleteGame", {"ownerToken": self.owner_token})
 
     def rematch(self) -> "RemoteGame":
@@ -153,9 +162,9 @@ class RemoteGame:
         rematch = next(filter(None, (self._send("Rematch", seat).get("game") for seat in seats)), None)
         return self._rematch_of(rematch) if rematch else None
 
-    def hint(self) -> Move | None:
-        """The best move, if the game allows advice."""
-        return wire.read_analysis(self._read("AnalysisService/Analyse", maxMoves=0)["analysis"]).best_move
+    def hint(self) -> Hint:
+        """As `Position.hint`, if the game allows advice."""
+        return wire.read_hint(self._read("AnalysisService/Analyse", maxMoves=0, hint=True)["hint"])
 
     def record(self) -> GameRecord:
         """The game so far as plain text. Its `game()` has the moves and a review."""
@@ -173,7 +182,7 @@ class RemoteGame:
         while not (self._is_our_turn() or self.is_over()):
             next(revisions)
 
-    def autoplay(self, player: Callable[[Position], Move | str]) -> int | None:
+    def autoplay(self, player: Callable[[Position], Move | tuple[int, int] | str]) -> int | None:
         """Lets `player` choose each of your moves until the game is over, and returns the winner."""
         while True:
             self.wait()

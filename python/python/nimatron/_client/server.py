@@ -28,7 +28,7 @@ def connect(address: str, *, key: str | None = None, tls: Tls | None = None, tim
     return Server(transport)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class GameEvent:
     """One event of the feed."""
 
@@ -86,6 +86,8 @@ class Server:
         """
         if isinstance(players, str):
             raise InvalidArgument(f'players is a pair such as ("human", "perfect"), not {players!r}')
+        if isinstance(player_ids, str):
+            raise InvalidArgument(f"player_ids is a pair, with an id for each seat, not {player_ids!r}")
         if first not in (None, 0, 1, "random"):
             raise InvalidArgument(f'first is 0, 1 or "random", not {first!r}')
         names = [player.name if isinstance(player, Bot) else player for player in players]
@@ -123,7 +125,7 @@ class Server:
 
     def game(
         self,
-        id: str,
+        game_id: str,
         *,
         seat_tokens: Sequence[str] = ("", ""),
         spectator_token: str = "",
@@ -135,7 +137,7 @@ class Server:
         token = next(filter(None, seat_tokens), spectator_token)
         secrets = {"seatTokens": seat_tokens, "spectatorToken": spectator_token, "ownerToken": owner_token}
         return RemoteGame(
-            self._transport, self.call("GameService/GetGame", game_id=id, token=token)["game"], secrets
+            self._transport, self.call("GameService/GetGame", game_id=game_id, token=token)["game"], secrets
         )
 
     def games(
@@ -155,7 +157,7 @@ class Server:
             yield from (RemoteGame(self._transport, game) for game in page["games"])
             page_token = page["nextPageToken"]
 
-    def events(self, after: int | None = None) -> Iterator[GameEvent]:
+    def events(self, *, after: int | None = None) -> Iterator[GameEvent]:
         """The feed after that sequence number, or from the oldest event kept. It waits for more, for ever."""
 
         def request() -> Json:
@@ -165,14 +167,14 @@ class Server:
             if event := message.get("event"):
                 after, result = int(event["sequence"]), event.get("result", {})
                 yield GameEvent(
-                    after,
-                    wire.word(event["event"], "EVENT"),
-                    event["gameId"],
-                    RemoteGame(self._transport, event["game"]) if "game" in event else None,
-                    result.get("winner"),
-                    tuple(result.get("playerIds", ())),
-                    result.get("label", ""),
-                    wire.word(result["endReason"], "END_REASON") if result else None,
+                    sequence=after,
+                    kind=wire.word(event["event"], "EVENT"),
+                    game_id=event["gameId"],
+                    game=RemoteGame(self._transport, event["game"]) if "game" in event else None,
+                    winner=result.get("winner"),
+                    player_ids=tuple(result.get("playerIds", ())),
+                    label=result.get("label", ""),
+                    end_reason=wire.word(result["endReason"], "END_REASON") if result else None,
                 )
 
     def call(self, name: str, /, **fields: Any) -> Json:

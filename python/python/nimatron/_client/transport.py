@@ -9,7 +9,7 @@ import struct
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from nimatron._client.errors import PASSING, ServerError, refusal
@@ -27,8 +27,8 @@ ENVELOPE = struct.Struct(">BI")
 END_OF_STREAM = 2
 
 
-class Patience:
-    """The time for which failures that may pass are tried again."""
+class Retries:
+    """The time left for trying again after failures that may pass."""
 
     def __init__(self, seconds: float) -> None:
         self.deadline, self.pause = time.monotonic() + seconds, 0.02
@@ -36,7 +36,7 @@ class Patience:
     def left(self) -> float:
         return self.deadline - time.monotonic()
 
-    def bear(self, error: NimatronError) -> None:
+    def wait_or_raise(self, error: NimatronError) -> None:
         """Waits before the next try, or raises `error`."""
         if error.reason not in PASSING or self.left() <= self.pause:
             raise error
@@ -66,31 +66,37 @@ class Transport:
 
     def call(self, name: str, request: Json, timeout: float | None = None) -> Json:
         """The reply. A request that changes a game must have a request id."""
-        patience, wait = Patience(self.timeout if timeout is None else timeout), FIRST_WAIT_SECONDS
+        retries, wait = Retries(self.timeout if timeout is None else timeout), FIRST_WAIT_SECONDS
         while True:
             try:
-                return self._call_once(name, request, max(min(wait, patience.left()), 1.0))
+                return self._call_once(name, request, max(min(wait, retries.left()), 1.0))
             except NimatronError as error:
                 wait *= 2 if isinstance(error.__cause__, TimeoutError) else 1
-                patience.bear(error)
+                retries.wait_or_raise(error)
 
     def stream(self, name: str, request: Callable[[], Json]) -> Iterator[Json]:
         """The messages, with heartbeats. After a break, `request` is asked again where to go on from."""
-        patience = None
+        retries = None
         while True:
             try:
                 for message in self._stream_once(name, request() | {"heartbeat": f"{HEARTBEAT_SECONDS}s"}):
-                    patience = None
+                    retries = None
                     yield message
                 return
             except NimatronError as error:
-                patience = patience or Patience(self.timeout)
-                patience.bear(error)
+                retries = retries or Retries(self.timeout)
+                retries.wait_or_raise(error)
 
     def close(self) -> None:
         with suppress(IndexError):
             while True:
                 self.idle.pop()[0].close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a server and its games cannot be pickled, since they hold its key and connections: "
+            "keep a game's id and seat_tokens for Server.game, or its record()"
+        )
 
     def _call_once(self, name: str, request: Json, wait: float) -> Json:
         connection = self._take(wait)

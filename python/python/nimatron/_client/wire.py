@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any
 
 from nimatron._client.transport import Json
-from nimatron._core import Analysis, InvalidArgument, Move, Position, _verdict_text, rulesets
+from nimatron._core import Analysis, Hint, InvalidArgument, Move, Position, _has_notation, _verdict_text
 
 
 def word(value: str, prefix: str) -> str:
@@ -42,9 +42,10 @@ def signed(seed: int | None) -> int | None:
 
 
 def notation(position: Position | str) -> str:
-    known = {ruleset.name for ruleset in rulesets()}
-    if isinstance(position, Position) and any(part.ruleset not in known for part in position.components):
-        raise InvalidArgument("a game of your own cannot go to a server, since notation cannot name it")
+    if isinstance(position, Position) and not _has_notation(position):
+        raise InvalidArgument(
+            "a game of your own cannot go to a server, since notation cannot name it: send its to_tokens()"
+        )
     return str(position)
 
 
@@ -84,3 +85,9 @@ def read_analysis(analysis: Json) -> Analysis:
         "method": word(analysis["method"], "METHOD"),
     }
     return Analysis(**fields, _text=" ".join(_verdict_text(Analysis(**fields)).split()))
+
+
+def read_hint(hint: Json) -> Hint:
+    move = read_move(hint["winningMove"]) if "winningMove" in hint else None
+    rule, advice = hint["rule"], hint["advice"]
+    return Hint(rule=rule or None, winning_move=move, advice=advice, _text=f"{rule} {advice}".lstrip())

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
+from nimatron._shared.words import clip
+
 SECONDS_BEFORE_SHOWING = 0.5
 SECONDS_BETWEEN_DRAWS = 0.1
 
@@ -19,17 +21,21 @@ class Bar(ABC):
     """Draws at a steady rate however often it is updated, and leaves nothing behind when closed."""
 
     def __init__(self, label: str) -> None:
-        self.label = label
+        self.label = clip(label, 30)
         self._due = 0.0
 
     def update(self, done: int, total: int) -> None:
         now = time.monotonic()
         if now >= self._due:
             self._due = now + SECONDS_BETWEEN_DRAWS
-            self._draw(min(1.0, done / total) if total else 1.0, f"{done:,} of {total:,}")
+            if total:
+                self._draw(min(1.0, done / total), f"{done:,} of {total:,}")
+            else:
+                self._draw(None, f"{done:,} so far")
 
     @abstractmethod
-    def _draw(self, share: float, count: str) -> None: ...
+    def _draw(self, share: float | None, count: str) -> None:
+        """`share` is None for work whose total is unknown."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -38,8 +44,9 @@ class Bar(ABC):
 class TerminalBar(Bar):
     _width = 0
 
-    def _draw(self, share: float, count: str) -> None:
-        line = f"{self.label[:30]} [{'#' * int(share * 20):.<20}] {share:4.0%}  {count}"
+    def _draw(self, share: float | None, count: str) -> None:
+        bar = "" if share is None else f" [{'#' * int(share * 20):.<20}] {share:4.0%}"
+        line = f"{self.label}{bar}  {count}"
         # A line that wraps cannot be drawn over.
         line = line[: shutil.get_terminal_size().columns - 1]
         print(f"\r{line:<{self._width}}", end="", file=sys.stderr, flush=True)
@@ -53,9 +60,9 @@ class TerminalBar(Bar):
 class NotebookBar(Bar):
     _handle: Any = None
 
-    def _draw(self, share: float, count: str) -> None:
-        label = escape(self.label)
-        bar = f'<progress value="{share:.3f}" aria-label="{label}" style="vertical-align:middle"></progress>'
+    def _draw(self, share: float | None, count: str) -> None:
+        label, value = escape(self.label), "" if share is None else f' value="{share:.3f}"'
+        bar = f'<progress{value} aria-label="{label}" style="vertical-align:middle"></progress>'
         bundle = {"text/html": f"{label} {bar} {count}", "text/plain": f"{self.label} {count}"}
         if self._handle is None:
             self._handle = sys.modules["IPython.display"].display(bundle, raw=True, display_id=True)

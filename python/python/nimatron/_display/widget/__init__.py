@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import anywidget
 import traitlets
 
-from nimatron._core import _BOARD_SCRIPT, _BOARD_STYLE, Budget, Move, NimatronError, _hint, _Selection
+from nimatron._core import _BOARD_SCRIPT, _BOARD_STYLE, Budget, Move, NimatronError, _Selection
 from nimatron._display.widget.screen import Remarks, screen
 from nimatron._display.widget.sitting import Sitting
 from nimatron._shared.words import clip, sentence
@@ -124,9 +124,9 @@ class GameWidget(anywidget.AnyWidget, Generic[G]):
 
     def _advise(self, with_theory: bool) -> Remarks:
         position = self._sitting.shown.position
-        words, move = _hint(position, self._budget)
-        self._selection = _Selection(position, move)
-        return Remarks(words, theory=position.explain(budget=self._budget).reasons if with_theory else ())
+        hint = position.hint(budget=self._budget)
+        self._selection = _Selection(position, hint.winning_move)
+        return Remarks(str(hint), theory=position.explain(budget=self._budget).reasons if with_theory else ())
 
     def _start_picking(self) -> None:
         self._selection = _Selection(self._sitting.shown.position)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nimatron._client.game import RemoteGame
-from nimatron._core import GameRecord, Move, NimatronError
+from nimatron._core import GameRecord, Move, NimatronError, _can_undo
 from nimatron._display.widget.sitting import Listener, Sitting
 from nimatron._shared.words import clip, sentence
 
@@ -122,17 +122,15 @@ class RemoteSitting(Sitting[RemoteGame]):
         return self.game._is_our_turn() and len(self.shown.moves) == self.game._line()[0]
 
     def can_undo(self) -> bool:
-        seats, moves = self._seats(), len(self.shown.moves)
-        allowed = self.game._game["allowUndo"] and self.game.status == "active"
-        has_moved = moves > (self.shown.first not in seats)
-        answered = self.game.players == ("human", "human") and seats == [self.game.turn]
-        return bool(allowed and seats and has_moved and not answered)
+        if not self.game._game["allowUndo"] or self.game.status != "active":
+            return False
+        return any(_can_undo(self.shown, self.game.players, seat) for seat in self._seats())
 
     def allows_advice(self) -> bool:
         return bool(self.game._game["advice"] == "ADVICE_ANY_TIME")
 
     def play(self, move: Move | tuple[int, int] | str) -> Move | None:
-        return self.game.play(Move(*move) if isinstance(move, tuple) else move)
+        return self.game.play(move)
 
     def undo(self) -> None:
         self.game.undo()
