@@ -14,22 +14,32 @@ points = 1
 positions = [[1, 2], [3, 5, 7]]
 """
 
+BOARDS = "cram 1x2 + node-kayles 0 + hackenbush 0-1 + tokens(1>0) 1"
+BOARD_MOVES = "A1 B1 in part 1\n0 in part 2\n0-1 in part 3\nA 0 in part 4\n"
+
 # The words and the standard input of each run. Between them they give every key a value.
 FORMS = {
     "analyse": [("analyse nim 3 5 7", ""), ("analyse kayles 5 --explain", ""), ("analyse turtles HH", "")],
+    "analyse on other boards": [("analyse -", BOARDS.replace(" + ", "\n"))],
     "analyse --file": [("analyse --file - --explain", "kayles 5\nmisere nim 0\nturtles HH\n3 5 7\nkales\n")],
     "play": [
         ("play kayles 3 + turtles H -o human -r 1", "A 1 leaving 1 1 in part 1\n1 in part 2\nA 1\nB 1\n")
     ],
+    "play on other boards": [(f"play {BOARDS} -o human -r 1", BOARD_MOVES)],
     "sequence": [("sequence kayles 200", ""), ("sequence kayles 5", "")],
     "analyse --genus": [("analyse kayles 5 --genus", "")],
-    "sequence --misere": [("sequence kayles 5 --misere", "")],
+    "sequence --misere": [("sequence kayles 5 --misere", ""), ("sequence subtraction(1,2) 20 --misere", "")],
     "quotient": [("quotient kayles", ""), ("quotient kayles 5", "")],
-    "review": [("review -", "start: kayles 3\nA 1 leaving 1 1\nresult: seat 0 wins by resignation\n")],
+    "review": [
+        ("review -", "start: kayles 3\nA 1 leaving 1 1\nresult: seat 0 wins by resignation\n"),
+        ("review -", "start: turtles H\n1\n"),
+        ("review -", f"start: {BOARDS}\n{BOARD_MOVES}"),
+    ],
     "match": [("match classic hard easy", "")],
     "grade --init": [("grade --init starter", "")],
     "grade ASSIGNMENT": [("grade assignment.toml", "")],
     "grade --bundle": [("grade assignment.toml --bundle bundle.zip", "")],
+    "grade --kit": [("grade assignment.toml --kit kit.zip", "")],
     "grade ASSIGNMENT SUBMISSIONS": [("grade assignment.toml class --no-isolation", "")],
     "sheet": [("sheet nim --copies 1", ""), ("sheet nim --answers answers.csv", "")],
 }

@@ -2,6 +2,8 @@
 
 import nimatron
 from nimatron import Bot, Budget, Game, Move, Nimber, Position, Take
+from nimatron._core import _has_notation
+from tests.release import own_games
 from tests.release.seeded import move_text, moves_text
 
 
@@ -50,7 +52,60 @@ def samples():
         env,
         *(getattr(nimatron, name)("why") for name in errors),
         cycle,
+        *_boards(),
+        *_own_games(),
+        *_errors_with_figures(),
+        nimatron.quotient("kayles"),
+        nimatron.quotient("dawsons-kayles", 12),
+        Position("kayles 5").genus(),
+        Position("misere kayles 1000000000000 25").explain(),
+        Position("nim 3 5").hint(),
+        nimatron.puzzle("kayles", "hard", seed=5),
+        nimatron.sequence("turning(1-3)", 12),
+        finished.record(names=("Zoë", "")),
+        nimatron.GameRecord("start: nim 2\nA 1\nresult: seat 0 wins on time"),
+        nimatron.ServerError("why"),
     ]
+
+
+def _boards():
+    position = Position("cram ..X/... + node-kayles 0-1 2 + hackenbush 0-1 0-1 + tokens(2>1,1>0) 2")
+    return [
+        *position.components,
+        Game(position, ("human", "easy"), first=1, seed=6),
+        nimatron.subtraction([2, range(5, 10**9)], 20),
+        Move(0, 1, into=(1, 2, 3)),
+        Move(cells=[(0, 0), (0, 1)]),
+        Move(vertex=2),
+        Move(edge=(0, 1, 1)),
+        Move(slide=(0, 1), component=3),
+        Move(option=(1, 2)),
+    ]
+
+
+def _own_games():
+    divisors = nimatron.heap_game("divisors", own_games.take_a_divisor)
+    positions = own_games.positions()
+    return [
+        *positions.values(),
+        divisors,
+        nimatron.sequence(divisors, 20),
+        nimatron.quotient(divisors, 8),
+        Game(positions["parts"], ("human", "hard"), first=1, seed=7),
+        nimatron.Solver(own_games.knock_down, split=own_games.each_row, budget=Budget(work=10**6)),
+    ]
+
+
+def _errors_with_figures():
+    for call in [
+        lambda: Position("nim 3 x"),
+        lambda: Position("nim 3").play("B 1"),
+        lambda: nimatron.quotient("octal(4.7)", budget=Budget(work=50_000)),
+    ]:
+        try:
+            call()
+        except nimatron.NimatronError as error:
+            yield error
 
 
 def contents(value):
@@ -60,14 +115,27 @@ def contents(value):
             return value
         case tuple() | list() | nimatron.Values():
             return [contents(item) for item in value]
+        case dict():
+            return {name: contents(item) for name, item in value.items()}
+        case Position() if not _has_notation(value):
+            return [str(value), moves_text(value.legal_moves()), value.is_win()]
         case Position():
             return str(value)
+        case nimatron.CustomGame():
+            return [value.name, contents(value(12, 7))]
+        case nimatron.Solver():
+            return contents([value.grundy((9,)), value.winning_moves((3, 4))])
+        case nimatron.GameRecord():
+            return contents(
+                [value.names, value.winner, value.forfeit, value.game().start, value.game().moves]
+            )
         case Move():
             return move_text(value)
         case Nimber():
             return int(value)
         case Exception():
-            return contents([value.args, getattr(value, "cycle", None)])
+            figures = {name: figure for name, figure in vars(value).items() if name != "cycle"}
+            return contents([value.args, getattr(value, "cycle", None), *[figures] * bool(figures)])
         case Bot():
             return moves_text(value.choose("classic") for _ in range(10))
         case Game():

@@ -40,7 +40,7 @@ def record(version):
     files = {
         "pickles": dict(_pickled()),
         "json-keys": dict(_keys()),
-        "seeded": {notation: seeded.results(notation) for notation in seeded.POSITIONS},
+        "seeded": {case: seeded.results(case) for case in seeded.CASES},
     }
     (FIXTURES / version).mkdir(parents=True)
     for name, entries in files.items():

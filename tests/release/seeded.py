@@ -5,6 +5,7 @@ import itertools
 import random
 
 import nimatron
+from tests.release import own_games
 
 STATES = {
     "nim": ["3 5 7", "1 1 0 1", "12 0 9 5"],
@@ -28,6 +29,16 @@ STATES = {
     "staircase": ["2 1 3", "0 4 2 3 1"],
     "wythoff": ["7 10", "3 5", "14 14"],
     "fibonacci": ["20", "13", "30 limit 4"],
+    "take-and-break(0.3F)": ["8", "5 6"],
+    "take-and-break(0.30[3])": ["7 4"],
+    "turning(2)": ["HTHHT"],
+    "turning(1,3,4)": ["THHTH"],
+    "tartan(turtles,ruler)": ["HTT/THH"],
+    "cram": ["3x3", "..X./...."],
+    "chomp": ["3x4", "4 4 1"],
+    "node-kayles": ["0-1 1-2 2-3 1-4 4-5 6"],
+    "hackenbush": ["0-1 1-2 1-2 2-2 0-3"],
+    "tokens(4>3,4>1,3>2,3>1,2>0)": ["4 3 3"],
 }
 SUMS = [
     "kayles 6 + nim 3 4",
@@ -38,6 +49,8 @@ SUMS = [
     "grundy 7 + mock-turtles THH + half 5",
     "ruler HTH + squares 6 + officers 4",
     "dawsons-chess 5 + dawsons-kayles 6 + octal(0.007) 7",
+    "cram 2x3 + chomp 2 1 + hackenbush 0-1 1-2",
+    "node-kayles 0-1 1-2 + tokens(2>1,2>0,1>0) 2 + turning(2) THH",
 ]
 SMALL = [*(f"{rules} {state}" for rules, states in STATES.items() for state in states), *SUMS]
 # Too large to list, so these reach the formulas, the periods and the random choice of one move in many.
@@ -56,8 +69,27 @@ LARGE = [
     "wythoff 1000000 1618000",
     "fibonacci 1000000",
     *(f"{rules} {'HTTHHTH' * 12}" for rules in ["turtles", "mock-turtles", "ruler"]),
+    "misere kayles 1000000000000 25 5",
+    "subtraction(1-1000000000) 1000000000000",
+    "take-and-break(0.[70]) 1000001",
+    f"turning(1-3) {'HTTHHTH' * 5}",
+    f"tartan(ruler,turtles) {'/'.join(['HTTHHTH', 'THHTTHT'] * 3)}",
+    f"hackenbush {' '.join(f'{n // 2}-{n}' for n in range(1, 60))} 7-9",
 ]
 POSITIONS = [*SMALL, *(f"misere {notation}" for notation in SMALL), *LARGE]
+PUZZLES = [
+    *(ruleset.example.components[0].rules for ruleset in nimatron.rulesets()),
+    "misere nim",
+    "misere kayles",
+    "nim 9 9 + turtles HHHH",
+    "cram 4x4",
+    "chomp 4x5",
+]
+CASES = [
+    *POSITIONS,
+    *(f"own {kind}" for kind in own_games.positions()),
+    *(f"puzzle {game}" for game in PUZZLES),
+]
 BOTS = ["perfect", "hard", "medium", "easy", "greedy", "random"]
 
 
@@ -65,7 +97,9 @@ def move_text(move):
     if move is None:
         return "none"
     takes = ["/".join(map(str, (take.heap, take.count, *take.into))) for take in move.takes]
-    return f"{move.component}:{','.join([*takes, *map(str, move.flips)])}"
+    others = {name: getattr(move, name) for name in ["cells", "vertex", "edge", "slide", "option"]}
+    named = [f"{name}={value}".replace(" ", "") for name, value in others.items() if value not in (None, ())]
+    return f"{move.component}:{','.join([*takes, *map(str, move.flips), *named])}"
 
 
 def moves_text(moves):
@@ -77,12 +111,23 @@ def shorten(text):
     return text if len(text) <= 60 else f"{text[:44]}... {hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
-def results(notation):
-    position = nimatron.Position(notation)
+def results(case):
+    kind, _, name = case.partition(" ")
+    if kind == "puzzle":
+        return {level: shorten(_puzzle(name, level)) for level in ["easy", "medium", "hard"]}
+    position = own_games.positions()[name] if kind == "own" else nimatron.Position(case)
     found = dict(_choices(position))
-    if notation not in LARGE:
+    if case not in LARGE:
         found |= {**dict(_games(position)), "env": _episodes(position), "measure": _measured(position)}
     return {name: shorten(text) for name, text in found.items()}
+
+
+def _puzzle(game, difficulty):
+    try:
+        puzzle = nimatron.puzzle(game, difficulty, seed=13)
+    except nimatron.InvalidArgument:
+        return "none"
+    return f"{puzzle.position} {puzzle.depth} {moves_text(puzzle.solutions)}"
 
 
 def _choices(position):

@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 
+import nimatron
 from nimatron._cli import COMMANDS
 from tests.release import json_keys, pickles, seeded
 from tests.release.record import recorded
@@ -46,3 +47,15 @@ def test_the_commands_json_keeps_every_key_and_its_type(key, then, tmp_path):
 
 def test_the_json_of_every_subcommand_is_guarded():
     assert {form.split()[0] for form in json_keys.FORMS} == set(COMMANDS)
+
+
+def test_every_class_has_a_sample_to_pickle_or_a_reason_to_have_none():
+    classes = {name for name in nimatron.__all__ if isinstance(getattr(nimatron, name), type)}
+    # The first is a view, and the rest hold a server's key and connections.
+    unpicklable = {"LegalMoves", "GameEvent", "RemoteGame", "Server"}
+    assert classes - {type(value).__name__ for value in pickles.samples()} == unpicklable
+
+
+def test_every_ruleset_has_seeded_results():
+    seen = {part.ruleset for text in seeded.SMALL for part in nimatron.Position(text).components}
+    assert seen == {ruleset.name for ruleset in nimatron.rulesets()}
