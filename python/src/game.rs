@@ -68,14 +68,6 @@ fn read_first(first: &Bound<'_, PyAny>, seed: u64) -> PyResult<Seat> {
     })
 }
 
-/// Whether the person in `seat` may take back a move of `game`, if its seats were held by these `players`.
-#[pyfunction]
-pub fn _can_undo(game: &Game, players: &Bound<'_, PyAny>, seat: usize) -> Result<bool> {
-    let game = game.snapshot();
-    let seating = Seating::new(read_players(players)?, game.first());
-    Ok(seating.undo(game.moves().len(), Some(Seat::Zero.after(seat))).is_ok())
-}
-
 impl Game {
     pub fn between_people(game: nimatron::Game) -> Self {
         Self {

@@ -51,7 +51,7 @@ mod _core {
         counting::count_lost,
         custom::states::{_own_options, _own_states},
         custom::{CustomGame, coin_game, heap_game, state_game},
-        game::{_can_undo, Game},
+        game::Game,
         game_record::GameRecord,
         genus::Genus,
         grundy_table::_grundy_table,

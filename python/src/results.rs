@@ -221,14 +221,14 @@ record! {
         /// A winning move, which follows the rule. None in a lost position.
         winning_move: "winning_move",
         /// That move as a sentence, or that there is none.
-        advice: "advice",
+        summary: "summary",
     }
 }
 
 impl Hint {
     pub fn of(py: Python<'_>, hint: nimatron::Hint) -> PyResult<Self> {
         let text = hint.to_string();
-        Self::with(py, (hint.rule, hint.winning_move.map(Move), hint.advice), Some(text))
+        Self::with(py, (hint.rule, hint.winning_move.map(Move), hint.summary), Some(text))
     }
 }
 

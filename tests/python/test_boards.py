@@ -64,5 +64,5 @@ def test_a_move_is_found_from_the_notation_of_a_state():
 def test_a_hint_gives_the_plain_rule_and_a_move_that_follows_it():
     hint = Position("misere subtraction(1,2,3) 20").hint()
     assert hint.winning_move == (0, 3) and "17, 13, 9, 5 or 1" in hint.rule
-    assert str(hint) == f"{hint.rule} {hint.advice}"
+    assert str(hint) == f"{hint.rule} {hint.summary}"
     assert Position("twenty-one").hint().winning_move is None

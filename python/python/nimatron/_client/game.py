@@ -133,6 +133,11 @@ class RemoteGame:
                 if self._line() != seen:
                     raise
 
+    def can_undo(self) -> bool:
+        """Whether a seat that you hold may take back its last move."""
+        seat = self._game.get("undoSeat")
+        return seat is not None and bool(self.seat_tokens[seat])
+
     def undo(self) -> None:
         """Takes back your last move, and a bot's reply."""
         self._change("UndoMove", self._seat(to_move=False))

@@ -89,5 +89,5 @@ def read_analysis(analysis: Json) -> Analysis:
 
 def read_hint(hint: Json) -> Hint:
     move = read_move(hint["winningMove"]) if "winningMove" in hint else None
-    rule, advice = hint["rule"], hint["advice"]
-    return Hint(rule=rule or None, winning_move=move, advice=advice, _text=f"{rule} {advice}".lstrip())
+    rule, summary = hint["rule"], hint["summary"]
+    return Hint(rule=rule or None, winning_move=move, summary=summary, _text=f"{rule} {summary}".lstrip())

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nimatron._client.game import RemoteGame
-from nimatron._core import GameRecord, Move, NimatronError, _can_undo
+from nimatron._core import GameRecord, Move, NimatronError
 from nimatron._display.widget.sitting import Listener, Sitting
 from nimatron._shared.words import clip, sentence
 
@@ -122,9 +122,7 @@ class RemoteSitting(Sitting[RemoteGame]):
         return self.game._is_our_turn() and len(self.shown.moves) == self.game._line()[0]
 
     def can_undo(self) -> bool:
-        if not self.game._game["allowUndo"] or self.game.status != "active":
-            return False
-        return any(_can_undo(self.shown, self.game.players, seat) for seat in self._seats())
+        return self.game.can_undo()
 
     def allows_advice(self) -> bool:
         return bool(self.game._game["advice"] == "ADVICE_ANY_TIME")
