@@ -30,6 +30,8 @@ use std::{io, process::ExitCode, time::Duration};
 use clap::Parser;
 use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
+#[doc(hidden)]
+pub use crate::serve::without_listening;
 use crate::{
     config::{Command, Config, LogFormat},
     secret::ApiKey,

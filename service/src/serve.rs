@@ -1,6 +1,7 @@
 //! Puts the server together, runs it, and drains it.
 
 use std::{
+    convert::Infallible,
     fs,
     io::{self, Write},
     net::SocketAddr,
@@ -9,21 +10,29 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use clap::Parser;
 use futures_util::{StreamExt, future::join_all, stream::BoxStream};
+use http::{Request, Response};
 use nimatron_proto::v1::{
     analysis_service_server::AnalysisServiceServer, game_service_server::GameServiceServer,
 };
 use tokio::{
     net::{TcpListener, TcpStream},
+    runtime::Runtime,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 use tonic::{
+    body::Body,
     codec::CompressionEncoding,
     service::Routes,
     transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
-use tonic_health::server::{HealthReporter, health_reporter};
+use tonic_health::{
+    pb::health_server::{Health, HealthServer},
+    server::{HealthReporter, health_reporter},
+};
+use tower::util::BoxCloneService;
 
 use crate::{
     config::{Access, Config},
@@ -74,23 +83,7 @@ pub async fn serve(config: Config) -> Result<()> {
     let health_service = decoding!(health_service, MAX_OPEN_REQUEST_BYTES);
     health::start(&reporter, &store, &metrics).await;
 
-    let game_rpc = Arc::new(GameRpc::new(games.clone(), &config.access, &metrics, stopping.clone()));
-    let analysis_rpc = Arc::new(AnalysisRpc::new(games.clone(), &config.access));
-    let others = Routes::new(health_service.clone())
-        .add_service(decoding!(reflection().build_v1()?, MAX_OPEN_REQUEST_BYTES))
-        .add_service(decoding!(reflection().build_v1alpha()?, MAX_OPEN_REQUEST_BYTES))
-        .prepare();
-    let handlers = |bytes, note| Handlers {
-        games: decoding!(GameServiceServer::from_arc(game_rpc.clone()), bytes),
-        analysis: decoding!(AnalysisServiceServer::from_arc(analysis_rpc.clone()), bytes),
-        others: others.clone(),
-        limit: SizeLimit { bytes, note },
-    };
-    let for_keys = handlers(limits.max_message_bytes, ", which --max-message-bytes raises");
-    let for_visitors =
-        handlers(limits.max_message_bytes.min(MAX_OPEN_REQUEST_BYTES), " for a call with no key");
-    let page = (!config.access.no_page).then(Page::default);
-    let service = Gate::new(for_keys, for_visitors, page, policy.clone(), metrics.clone())?.into_service();
+    let service = gate(&config, &policy, &games, &metrics, health_service.clone(), &stopping)?.into_service();
 
     let signal = stop_signal()?;
     let side_address = side.as_ref().map(|(_, address)| *address);
@@ -122,6 +115,48 @@ pub async fn serve(config: Config) -> Result<()> {
     let _ = timeout(Duration::from_secs(3), store.close()).await;
     tracing::info!("stopped");
     Ok(())
+}
+
+/// The handlers of every call, behind their gate.
+fn gate(
+    config: &Config,
+    policy: &Arc<Policy>,
+    games: &Arc<Games>,
+    metrics: &Arc<Metrics>,
+    health_service: HealthServer<impl Health>,
+    stopping: &CancellationToken,
+) -> Result<Gate> {
+    let limits = config.limits;
+    let game_rpc = Arc::new(GameRpc::new(games.clone(), &config.access, metrics, stopping.clone()));
+    let analysis_rpc = Arc::new(AnalysisRpc::new(games.clone(), &config.access));
+    let others = Routes::new(health_service)
+        .add_service(decoding!(reflection().build_v1()?, MAX_OPEN_REQUEST_BYTES))
+        .add_service(decoding!(reflection().build_v1alpha()?, MAX_OPEN_REQUEST_BYTES))
+        .prepare();
+    let handlers = |bytes, note| Handlers {
+        games: decoding!(GameServiceServer::from_arc(game_rpc.clone()), bytes),
+        analysis: decoding!(AnalysisServiceServer::from_arc(analysis_rpc.clone()), bytes),
+        others: others.clone(),
+        limit: SizeLimit { bytes, note },
+    };
+    let for_keys = handlers(limits.max_message_bytes, ", which --max-message-bytes raises");
+    let for_visitors =
+        handlers(limits.max_message_bytes.min(MAX_OPEN_REQUEST_BYTES), " for a call with no key");
+    let page = (!config.access.no_page).then(Page::default);
+    Gate::new(for_keys, for_visitors, page, policy.clone(), metrics.clone())
+}
+
+/// A server with this command line that listens nowhere and does no chores, for fuzzers to call.
+pub fn without_listening(
+    command_line: &[&str],
+    runtime: &Runtime,
+) -> Result<BoxCloneService<Request<Body>, Response<Body>, Infallible>> {
+    let config = Config::try_parse_from(command_line)?;
+    let (policy, metrics) = (Arc::new(Policy::new(&config)?), Arc::new(Metrics::new()));
+    let store = Arc::new(runtime.block_on(Store::open(&config.database))?);
+    let games = Arc::new(Games::new(store, Workers::new(&config.limits, &metrics), config.limits));
+    let gate = gate(&config, &policy, &games, &metrics, health_reporter().1, &CancellationToken::new())?;
+    Ok(BoxCloneService::new(gate.into_service()))
 }
 
 /// The work that no call asks for. The store logs its failures, and the next round tries again.
