@@ -11,4 +11,4 @@ secretGenerator:
 images:
   # Add newName, with the registry that you pushed the image to.
   - name: nimatron-server
-    newTag: 0.1.0
+    newTag: 0.2.0
