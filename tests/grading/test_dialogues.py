@@ -65,7 +65,9 @@ def test_each_fault_of_a_referee_is_named_and_its_line_is_marked(tmp_path):
     course = Course(tmp_path, dialogue(), files).grade()
     for fault, (mistake, marked) in FAULTS.items():
         row = course.rows()[fault]
-        assert (row["status"], row["mistakes"].split("; ")[0]) == ("marked", mistake)
+        # A fault that spoils every game looks just like a screen that was misread.
+        status = "needs review" if fault == "miscounts" else "marked"
+        assert (row["status"], row["mistakes"].split("; ")[0]) == (status, mistake)
         assert float(row["score"]) <= 9 and f"\n  > {marked}" in course.feedback(fault)
 
 
@@ -164,6 +166,22 @@ def test_a_screen_that_cannot_be_read_needs_review_until_the_teacher_gives_patte
     keys = r"""heap_names = ["up", "mid", "low"]
     patterns = { board = '^(z*)\+(z*)\+(z*)$', winner = '(.*) voitti' }"""
     assert graded(tmp_path / "aided", dialogue(HEAPS, keys), style)[0]["score"] == "10"
+
+
+def test_a_right_program_whose_board_is_misread_in_every_game_needs_review(tmp_path, capsys):
+    code = """
+left = 21
+while left:
+    amount, last = int(input(f"Left: {left:x}\\nTake 1-3: ")), "You"
+    if amount <= left and (left := left - amount):
+        amount, last = left % 4 or 1, "I"
+        print("I take", amount)
+        left -= amount
+print(last, "win")
+"""
+    # With this name's games, the 15 of the first screen is taken for a decimal number.
+    row, _ = graded(tmp_path, dialogue("subtraction(1-3) 21", "computer = true", 'name = "Part 2"'), code)
+    assert row["status"] == "needs review" and "lost track of most games" in capsys.readouterr().err
 
 
 def test_a_question_before_play_that_the_opening_lacks_needs_review(tmp_path):
@@ -351,6 +369,10 @@ def test_the_winner_is_read_from_the_usual_phrases(text, computer, winner):
         (dialogue(keys="patterns = { bord = '(.)' }"), "try board"),
         (dialogue(keys="patterns = { board = '(' }"), "not a regular expression"),
         (dialogue(keys="patterns = { board = 'x' }"), "needs brackets"),
+        (dialogue("nim 500 501"), "may start with up to 1,000 objects"),
+        (dialogue(part="pass_at = 0.5"), 'pass_at does not apply to a dialogue with ask = "referee"'),
+        (dialogue(part="first_heap = 1"), "first_heap does not apply"),
+        (dialogue(HEAPS, 'heap_names = ["red", "green"]'), "a name for each of 3 heaps"),
         (dialogue(keys='opening = ["a\\nb"]'), "one line each"),
         (dialogue(HEAPS, 'move_format = "{count}"'), "move_format is one line or two"),
         (dialogue(keys="computer = true").replace('"dialogue"', '"stdin"'), 'goes with input = "dialogue"'),

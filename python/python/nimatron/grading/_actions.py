@@ -76,11 +76,11 @@ def describe(args: argparse.Namespace) -> int:
     for each in prepared:
         part, cases = each.part, each.part.question.describe(each.positions)
         lines.append(f"  {part.name}{' (hidden)' * part.hidden}: {number(part.points)} points")
-        hooks, ask = part.hooks, "check" if part.hooks.check else part.question.ask
+        hooks = part.hooks
+        ask = "check" if hooks.check else hooks.ask.reference if hooks.ask else part.question.asked
         called = hooks.function.reference if hooks.function else part.function or part.run
-        asked = (
-            f"{called}: {hooks.ask.reference if hooks.ask else ask}, {cases}; guessing gets {each.guess:.0%}"
-        )
+        # In a console game, what guessing gets depends on the positions that come up.
+        asked = f"{called}: {ask}, {cases}" + f"; guessing gets {each.guess:.0%}" * (part.input != "dialogue")
         lines.append(f"    {hooks.check.reference}: a check" if hooks.check else f"    {asked}")
         parts.append(
             {"name": part.name, "points": part.points, "ask": ask, "hidden": part.hidden}

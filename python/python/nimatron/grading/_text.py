@@ -7,7 +7,8 @@ import contextlib
 import os
 import re
 import secrets
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +16,8 @@ from nimatron._core import InvalidArgument
 
 # Control codes, direction overrides, and what XML cannot hold.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Colours, clearing the screen, and the bell.
+TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0]|c)|\a")
 
 
 def decode(data: bytes, declared: str = "utf-8") -> str:
@@ -77,3 +80,12 @@ def replacing(path: Path, encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_zip(path: Path, files: Mapping[str, bytes], runnable: Collection[str] = ()) -> None:
+    """Write a zip that is the same whenever and wherever it is made."""
+    with replacing(path, None) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, data in files.items():
+            member, mode = zipfile.ZipInfo(name), 0o100755 if name in runnable else 0o100644
+            member.create_system, member.external_attr = 3, mode << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)

@@ -11,13 +11,13 @@ from typing import Any
 from nimatron._core import Position
 
 from .._sandbox.replies import Reply
+from .._text import TERMINAL_CODE
 from .screen import Screen
 from .script import NAMES, SELF_PLAY, Script, fill
 
 Talk = Callable[[str, list[Any]], Reply]
 """Sends `start` or `type` to the sandbox. The value is the output, and the exit status or None."""
 
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0]|c)|[\a\f]")
 _NO_SUCH_COMMAND = re.compile(r"sh: (?:line )?\d+: \w+: (?:command )?not found")  # cls, pause and color
 _ERROR = re.compile(r"Traceback \(most|\b\w+(?:Error|Exception)\b|Exception in thread|panicked at")
 _SYNTAX_ERROR = re.compile(r"(?m)^(?:Syntax|Indentation|Tab)Error")
@@ -133,7 +133,8 @@ def _ends_if_long(lines: list[str]) -> list[str] | None:
 def _visible(text: str, typed: object) -> list[str]:
     """The lines that are not blank, and then the one with the cursor, even if it is."""
     *whole, cursor = (
-        line[:_LONGEST_READ].rstrip() for line in re.split("\r?\n|\r", _TERMINAL_CODE.sub("", text))
+        line[:_LONGEST_READ].rstrip()
+        for line in re.split("\r?\n|\r", TERMINAL_CODE.sub("", text).replace("\f", ""))
     )
     if whole and text.startswith(f"{typed}\r\n"):  # a line editor does its own echoing
         del whole[0]

@@ -15,6 +15,7 @@ DIALOGUE_KEYS = (
     *("computer", "opening", "replies", "move_format", "heap_names", "patterns"),
     *("refuses", "forbid", "random_level"),
 )
+_KEYS_OF_AN_ANSWER = ("returns", "first_heap", "when_lost", "verdict", "input_format", "batch_header")
 # Each pattern, and whether it needs a group.
 _PATTERNS = {"board": True, "computer_takes": True, "turn": True, "winner": True, "loser": True}
 _PATTERNS |= {"person": False, "weak_level": False}
@@ -54,6 +55,12 @@ def read_script(table: Table, example: Position, *, has_start: bool) -> Script:
     for key in ("refuses", "forbid"):
         if key in table.values and ask != REFEREE:
             raise table.error(key, f'{key} goes with ask = "referee"')
+    for key in (*_KEYS_OF_AN_ANSWER, *["pass_at"] * (ask == REFEREE)):
+        if key in table.values:
+            raise table.error(key, f'{key} does not apply to a dialogue with ask = "{ask}"')
+    names = _lines(table, "heap_names")
+    if has_start and not tells_start and 0 < len(names) < len(example.heaps):
+        raise table.error("heap_names", f"heap_names needs a name for each of {len(example.heaps)} heaps")
     heaps = len(example.heaps) if has_start else table.raw("heaps", len(example.heaps))
     one_heap = heaps in (1, [1, 1]) and table.raw("heaps", 1) in (1, [1, 1])
     return Script(
@@ -67,7 +74,7 @@ def read_script(table: Table, example: Position, *, has_start: bool) -> Script:
         opening=opening,
         replies=tuple((_pattern(table, "replies", p), line) for p, line in _texts(table, "replies").items()),
         move_format=_move_format(table, one_heap=one_heap),
-        heap_names=_lines(table, "heap_names"),
+        heap_names=names,
         patterns=_patterns(table),
         refuses=_choices(table, "refuses", ILLEGAL, tuple(kind for kind in ILLEGAL if kind != "text")),
         forbid=_choices(table, "forbid", HABITS, ()),
@@ -77,7 +84,8 @@ def read_script(table: Table, example: Position, *, has_start: bool) -> Script:
 
 def _line(table: Table, key: str, value: object) -> str:
     if type(value) not in (str, int) or not str(value).isprintable() or len(str(value)) > _LONGEST_LINE:
-        raise table.error(key, f"{key} must hold short texts in quotes, one line each, not {value!r}")
+        form = f"texts in quotes, one line each of up to {_LONGEST_LINE:,} characters"
+        raise table.error(key, f"{key} must hold {form}, not {value!r:.80}")
     return str(value)
 
 

@@ -18,7 +18,7 @@ from .moves import Take, Typing, common_moves, is_decided, options, typings
 from .names import against_computer, two_people
 from .phrases import ANOTHER_GAME
 from .reading import Reading, look, verdict_lines
-from .reply_keys import ReplyKeys, reply_keys
+from .reply_keys import AGREES, ReplyKeys, reply_keys
 from .script import Script
 from .tracing import Tally, Tracer, Turn
 
@@ -26,8 +26,7 @@ _FEWEST_GAMES, _MOST_GAMES, _ENOUGH_TURNS, _MOST_TURNS = 3, 8, 18, 300
 _MOST_BREAKS = 4  # in a row
 _CONVINCING = 5  # moves that work, for a way of typing
 _SOME_MERIT = 2  # more than a wrong way of typing gets by luck
-_AGREES = 0.75  # of a key's figures must be right for it to count, or for a second board key,
-_AGREES_TOO = 0.95
+_AGREES_TOO = 0.95  # in place of `AGREES`, for a second board key
 _IS_FRESH = 0.4  # of a board key's figures must show a position after the move
 _FOLLOWS = 0.3  # of the moves must be borne out for the reading to be sure
 
@@ -277,7 +276,7 @@ def _board_keys(moments: Sequence[_Moment], fewest_values: int) -> frozenset[str
         for key, seen in places.items()
         if key in in_play
         and len(values[key]) >= fewest_values
-        and agrees[key] >= _AGREES * len(seen)
+        and agrees[key] >= AGREES * len(seen)
         and fresh[key] >= _IS_FRESH * len(seen)
     ]
     keys, taken = {TEACHERS} & places.keys(), set(places[TEACHERS])

@@ -42,6 +42,10 @@ _CANNOT_READ = (
     "Its screens could not be matched with the moves typed, so it has no marks for this part yet. Read the "
     "transcript in its feedback. Then mend opening, or give move_format, heap_names, replies or patterns."
 )
+_LOST_TRACK = (
+    "The grader lost track of most games, which a misread board or move also causes. Read the transcript in "
+    "its feedback. If the program is right there, give a board or computer_takes pattern under patterns."
+)
 _WEAK_LEVEL = re.compile(
     r"(?i)\b(?:stupid|dumb|easy|novice|beginner|naive|random(?:ly)? (?:mode|strategy))\b"
 )
@@ -70,6 +74,8 @@ def mark_session(part: Part, script: Script, session: Session) -> PartMarks:
         result = _referee(script, session.games)
     else:
         result = _moves(part, script, session.games)
+    if result.credit < 1 and not result.doubts and _lost_track(session.games, result.credit):
+        result.doubts.append(_LOST_TRACK)
     if session.cut_short and session.games and result.credit < 1:
         result.lines.append(
             f"{session.cut_short.detail} That left only {plural(len(session.games), 'game')}."
@@ -105,6 +111,18 @@ def mark_session(part: Part, script: Script, session: Session) -> PartMarks:
         doubts=doubts if part.points else [],
         missed=[str(position) for position in sorted(result.missed, key=size) if short_text(position)],
     )
+
+
+def _lost_track(games: Sequence[Played], credit: float) -> bool:
+    """Whether more games broke off at a screen than were followed to the end, which alone proves a reading.
+
+    Neither a crash nor an accepted illegal move speaks against a reading. A game that goes wrong only at its
+    end has mostly borne it out, and so counts only where much is at stake.
+    """
+    last = [played.faults[-1] for played in games if played.faults and END not in played.passed]
+    checks = (COUNT, TURN, END) if credit < 0.5 else (COUNT, TURN)
+    lost = sum(fault.check in checks and fault.mistake not in FAILURES.values() for fault in last)
+    return lost > len(games) - len(last)
 
 
 def _unplayed(session: Session) -> _Result:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from nimatron._core import BudgetExceeded, NimatronError, Position
 
-_MOST_MOVES = 20_000
+MOST_OBJECTS = 1000
+"""In a position. Each has about as many moves, and every move of every likely position is tried."""
 _FORMATS = (
     ("{heap}", "{count}"),
     ("{heap} {count}",),
@@ -34,12 +35,12 @@ class Take(NamedTuple):
     amount: int | str
 
 
-@functools.lru_cache(1 << 13)
+@functools.lru_cache(1 << 10)  # up to a million positions
 def options(position: Position) -> dict[Take, Position]:
     """Where each legal move leads."""
-    moves = list(itertools.islice(position.legal_moves(), _MOST_MOVES + 1))
-    if len(moves) > _MOST_MOVES:
-        raise BudgetExceeded(f"{position} has more than {_MOST_MOVES:,} moves, too many for a dialogue")
+    moves = list(itertools.islice(position.legal_moves(), MOST_OBJECTS + 1))
+    if len(moves) > MOST_OBJECTS:
+        raise BudgetExceeded(f"{position} has more than {MOST_OBJECTS:,} moves, too many for a dialogue")
     return {Take(take.heap, take.count): position.play(move) for move in moves for take in move.takes[:1]}
 
 
@@ -47,7 +48,7 @@ def options(position: Position) -> dict[Take, Position]:
 def position_of(example: Position, heaps: tuple[int, ...]) -> Position | None:
     """The position with these heaps, if a person could play it."""
     try:
-        return example.with_heaps(heaps) if min(heaps) >= 0 and sum(heaps) <= _MOST_MOVES else None
+        return example.with_heaps(heaps) if min(heaps) >= 0 and sum(heaps) <= MOST_OBJECTS else None
     except NimatronError:
         return None
 

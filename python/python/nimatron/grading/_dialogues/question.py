@@ -7,11 +7,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nimatron._core import Position
+from nimatron._core import BudgetExceeded, Position
 from nimatron._shared.words import plural
 
 from .._questions.moves import MoveQuestion
 from .._questions.question import Groups
+from .moves import MOST_OBJECTS
 from .script import Script
 
 
@@ -35,11 +36,17 @@ class Dialogue(MoveQuestion):
             rng.shuffle(starts)
         else:
             starts = [script.example] * script.has_start
+        if any(sum(start.heaps) > MOST_OBJECTS for start in starts):
+            raise BudgetExceeded(f"a console game may start with up to {MOST_OBJECTS:,} objects")
         games = list(itertools.islice(itertools.cycle(starts), script.games))
         return games, [rng.getrandbits(32) for _ in range(script.games)]
 
+    @property
+    def asked(self) -> str:
+        return self.script.ask
+
     def describe(self, positions: Sequence[Position]) -> str:
-        return f"{self.script.ask}, {plural(self.script.games, self.unit)}"
+        return plural(self.script.games, self.unit)
 
     def guess(self, positions: list[Position], rng: random.Random) -> float:
         """Nothing yet: what guessing gets depends on the positions that come up."""

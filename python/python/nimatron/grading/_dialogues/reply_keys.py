@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .figures import TEACHERS, Figure
 from .moves import Take
 
-_AGREES = 0.75  # of a key's figures must be right for it to count
+AGREES = 0.75  # of a key's figures must be right for it to count
 _FEWEST_FIGURES = 5
 _CLEAR_LEAD = 3  # figures, of a key's best meaning over its next
 
@@ -51,7 +51,7 @@ def reply_keys(
         right, lead = agrees[key, best], agrees[key, best] - agrees[key, second]
         if key == TEACHERS:
             found[key] = _AMOUNT
-        elif right >= _AGREES * count and right > echoes[key, best] and count >= _FEWEST_FIGURES:
+        elif right >= AGREES * count and right > echoes[key, best] and count >= _FEWEST_FIGURES:
             if lead and len(values[key, best]) > 1:
                 found[key] = best
             settled &= one_heap or (lead >= _CLEAR_LEAD and right == count)

@@ -101,6 +101,11 @@ class Question(ABC):
         return cls(convention)
 
     @property
+    def asked(self) -> str:
+        """The value of the part's `ask`."""
+        return self.ask
+
+    @property
     def takes_any_value(self) -> bool:
         """Whether an answer must be judged as it is, and not as plain data."""
         return False

@@ -14,11 +14,11 @@ from dataclasses import dataclass, field
 from nimatron._core import Position
 
 from .._questions.question import Question
+from .._text import TERMINAL_CODE
 
 _PROMPT_END = re.compile(r"[:?>=]+")
 _PROMPT_CUT = re.compile(r"\s+|(?<=\S)(?=\d)")  # an answer may follow its prompt without a space
 _LETTER = re.compile(r"[^\W\d_]")
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0]|c)")  # colours, and clearing the screen
 _MOST_CHARACTERS = 100_000
 _MOST_COMPARED, _LONGEST_COMPARED = 200, 10_000
 _MOST_PROMPT_CUTS = 40
@@ -29,7 +29,7 @@ _KEPT_AT_EACH_END, _LONGEST_KEPT = 5, 200
 
 def visible_lines(output: str) -> list[str]:
     """The lines that are not blank, as a terminal shows them."""
-    return [line.strip() for line in _TERMINAL_CODE.sub("", output).splitlines() if line.strip()]
+    return [line.strip() for line in TERMINAL_CODE.sub("", output).splitlines() if line.strip()]
 
 
 def excerpt(lines: Sequence[str]) -> str:
