@@ -53,6 +53,15 @@ def test_an_older_upload_that_is_marked_later_replaces_nothing(tmp_path):
     assert late(course, {"one_11_501_nim.py": WRONG}).scores() == {"one_LATE_11_600_nim-1": 10}
 
 
+def test_work_of_unknown_age_that_lowers_a_score_needs_review(tmp_path, capsys):
+    course = Course(tmp_path, assignment(), {"one.py": RIGHT, "two.py": WRONG}).grade()
+    for options in ([], ["--regrade"]):
+        rows = late(course, {"one.py": WRONG, "two.py": RIGHT}).grade(*options).rows()
+        assert [row["status"] for row in rows.values()] == ["needs review", "marked"]
+    assert "replaced work from another folder that scored 10" in capsys.readouterr().err
+    assert course.grade("--confirm", "one").grade().rows()["one"]["status"] == "marked"
+
+
 @pytest.mark.parametrize("files", [{"one_LATE_11_600_report.pdf": "%PDF"}, {"one_LATE_11_600_nim.py": ""}])
 def test_work_with_no_code_leaves_the_earlier_mark_and_warns(tmp_path, capsys, files):
     course = Course(tmp_path, assignment(), {"one_11_501_nim.py": RIGHT}).grade()

@@ -12,8 +12,8 @@ import pytest
 import nimatron
 from nimatron import Position
 from nimatron._cli import main
+from nimatron.grading._questions.answers import Illegal, Unreadable
 from nimatron.grading._sheets.asks import ASKS
-from nimatron.grading._sheets.typed import Illegal, Unreadable
 from tests.grading.support import ROOT, Course, assignment
 
 EXAMPLE = ROOT / "examples" / "sheets"
@@ -57,7 +57,7 @@ def sheet(tmp_path, monkeypatch, capsys):
 
 
 def dealt(result):
-    return {each["name"]: list(map(Position, each["positions"])) for each in result["sheets"]}
+    return {each["student"]: list(map(Position, each["positions"])) for each in result["sheets"]}
 
 
 def write_answers(rows, headings=("name", 1, 2, 3, 4, 5, 6)):
@@ -143,6 +143,52 @@ def test_the_latest_row_counts_wherever_it_stands_in_a_table_pasted_from_markdow
     assert marks(sheet("nim --answers answers.csv")) == {"One": (6, "marked")}
 
 
+@pytest.mark.parametrize("times", [["", "", ""], ["2026-03-01 09:00"] * 3])
+def test_answers_that_a_student_goes_back_to_are_the_latest(sheet, times):
+    right = list(map(answer, dealt(sheet("nim --student One"))["One"]))
+    rows = [[time, "One", *row] for time, row in zip(times, [right, ["A 99"] * 6, right], strict=True)]
+    write_answers(rows, ["Timestamp", "name", *range(1, 7)])
+    assert marks(sheet("nim --answers answers.csv")) == {"One": (6, "marked")}
+
+
+def test_the_same_answers_sent_again_too_late_leave_the_best_attempt_in_time(sheet, tmp_path):
+    term = '[term]\nattempts = "best"\ndeadline = "2026-03-01"\npenalty = 0.5'
+    (tmp_path / "sheet.toml").write_text(f'game = "nim"\n{term}')
+    right = list(map(answer, dealt(sheet("sheet.toml --student One"))["One"]))
+    rows = [[f"2026-03-0{day} 09:00", "One", *right] for day in (1, 2)]
+    write_answers(rows, ["Timestamp", "name", *range(1, 7)])
+    assert marks(sheet("sheet.toml --answers answers.csv")) == {"One": (6, "marked")}
+
+
+def test_an_older_table_of_answers_replaces_nothing(sheet, tmp_path):
+    right = list(map(answer, dealt(sheet("nim --student One"))["One"]))
+    for name, time, row in [("new", "2026-03-02 09:00", right), ("old", "2026-03-01 09:00", ["A 99"] * 6)]:
+        write_answers([[time, "One", *row]], ["Timestamp", "name", *range(1, 7)])
+        (tmp_path / "answers.csv").rename(f"{name}.csv")
+        assert marks(sheet(f"nim --answers {name}.csv")) == {"One": (6, "marked")}
+
+
+def test_a_row_with_a_classmates_login_is_marked_for_neither(sheet):
+    right = list(map(answer, dealt(sheet(f"nim --roster {EXAMPLE / 'class.csv'}"))["Student One"]))
+    rows = [["Student One", "s01", *right], ["Student Two", "s01", *["lose"] * 6]]
+    write_answers(rows, ["name", "login", *range(1, 7)])
+    result = sheet("nim --answers answers.csv", expect=1)
+    assert marks(result) == {"Student One": (6, "marked")}
+    assert "line 3 is not marked: it names Student One and Student Two" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(("length", "status"), [(2000, "marked"), (2001, "needs review")])
+def test_an_answer_is_read_whole_or_not_at_all(sheet, length, status):
+    first, *rest = map(answer, dealt(sheet("nim --student One"))["One"])
+    write_answers([["One", first.ljust(length, "."), *rest]])
+    assert marks(sheet("nim --answers answers.csv"))["One"][1] == status
+
+
+def test_a_list_of_positions_is_held_to_the_room_on_a_sheet(sheet, tmp_path):
+    (tmp_path / "sheet.toml").write_text(f'game = "nim"\n[[part]]\nproblems = 1\npositions = [{[3] * 13}]')
+    assert "line 4: a sheet has room for 12 heaps" in sheet("sheet.toml --copies 1", expect=2)
+
+
 def test_a_moodle_download_of_typed_text_fills_the_worksheet(sheet, tmp_path):
     (tmp_path / "moodle.csv").write_text(
         "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n"
@@ -173,6 +219,14 @@ def test_a_moodle_download_of_typed_text_fills_the_worksheet(sheet, tmp_path):
         ("move", "nim 3 5 7", "D 1", Illegal),
         ("move", "nim 3 5 7", "not A 1", Unreadable),
         ("winning-moves", "nim 3 5 7", "C1, A1, B1", ""),
+        ("winning-moves", "nim 3 5 7", "A 1 and B 1 and C 1", Unreadable),
+        ("winning-moves", "nim 3 5 7", "A1 B1 C1", Unreadable),
+        ("winning-moves", "chomp 3x4", "B2, C1", Unreadable),
+        ("winning-moves", "node-kayles 0-1 2-3 4-5", "0, 1 and 2", Unreadable),
+        ("move", "subtraction(1,2,3) 10", "leave 8", Unreadable),
+        ("move", "nim 3 4 5", "take 2 from A leaving 1 4 5", Unreadable),
+        ("move", "nim 3 4 5", "take 4 from A", Illegal),
+        ("move", "turtles HHT", "1, 3", Illegal),
         ("winning-moves", "nim 3 5 7", "C1\nA1", "Leaving out winning moves"),
         ("verdict", "nim 1 2", "an N-position", ""),
         ("verdict", "nim 1 2", "the first player loses", "Calling won positions lost"),

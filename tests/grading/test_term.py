@@ -107,13 +107,29 @@ def test_lateness_of_unknown_length_needs_review_until_the_time_is_given(tmp_pat
     assert (column(course.grade(), "score")[0], column(course, "status")[0]) == ("7", "marked")
 
 
+def commit(folder, time):
+    when = os.environ | {"GIT_COMMITTER_DATE": time}
+    for words in (["init", "-q"], ["add", "."], ["commit", "--allow-empty", "-qm", "Play"], ["gc", "-q"]):
+        git = ["git", "-c", "user.name=Student", "-c", "user.email=s1@example.edu", *words]
+        subprocess.run(git, cwd=folder, env=when, check=True)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@pytest.mark.parametrize(("attempts", "work", "day"), [("latest", WRONG, "02-28"), ("best", RIGHT, "03-09")])
+def test_neither_an_older_clone_nor_a_commit_of_nothing_lowers_a_score(tmp_path, attempts, work, day):
+    keys = f'attempts = "{attempts}"\ndeadline = "2026-03-02 00:00 UTC"\npenalty = 0.1'
+    course = term(tmp_path, keys, {"nim-s1/nim.py": RIGHT})
+    commit(course.submissions / "nim-s1", "2026-03-01T10:00:00Z")
+    course.grade().submissions = tmp_path / "again"
+    course.hand_in({"nim-s1/nim.py": work})
+    commit(course.submissions / "nim-s1", f"2026-{day}T10:00:00Z")
+    assert (column(course.grade(), "score"), column(course, "status")) == (["10"], ["marked"])
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_a_repository_came_in_at_its_last_commit(tmp_path):
     course = term(tmp_path, DEADLINE + "penalty = 0.1", {"nim-s1/nim.py": RIGHT})
-    when = os.environ | {"GIT_COMMITTER_DATE": "2026-03-01T23:30:00Z"}
-    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Play"], ["gc", "-q"]):
-        git = ["git", "-c", "user.name=Student", "-c", "user.email=s1@example.edu", *words]
-        subprocess.run(git, cwd=course.submissions / "nim-s1", env=when, check=True)
+    commit(course.submissions / "nim-s1", "2026-03-01T23:30:00Z")
     assert column(course.grade(), "status") == ["needs review"]  # the deadline has no time zone
     course.assignment.write_text(course.assignment.read_text().replace("23:59", "23:59 +01:00"))
     assert (column(course.grade(), "score"), column(course, "late")) == (["9"], ["31 minutes late"])
@@ -177,6 +193,7 @@ def test_overrides_are_read_as_a_spreadsheet_saves_them_and_never_rewritten(tmp_
         ("name,score\none,7,5", "more cells than headings"),
         ("name,deadline\none,3/4/2026", "the day or the month first"),
         ("name,score\n,5", "has no name"),
+        ("name,scores,comment\none,5,Good", "a column scores, which is not read"),
         ("one,5", "needs a line of headings"),
     ],
 )

@@ -27,6 +27,14 @@ def picture(position: Position, *, with_answer: bool = False) -> str:
         return position._repr_svg_()
 
 
+def explanation(position: Position) -> str:
+    """The engine's reasons, or nothing if they would cost too much."""
+    try:
+        return position.explain()._repr_html_()
+    except BudgetExceeded:
+        return ""
+
+
 def write_page(path: Path, title: str, style: str, body: Iterable[str]) -> None:
     """Write a page. `style` is the path of a style sheet in this package."""
     css = resources.files("nimatron.grading").joinpath(style).read_text("utf-8")

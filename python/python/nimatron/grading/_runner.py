@@ -189,7 +189,7 @@ def _mark_part(prepared: PreparedPart, player: PythonPlayer | ProgramPlayer) -> 
 def _fault(name: str, isolation: str, error: Exception) -> Marks:
     """No mark. Only the teacher is told what went wrong in the teacher's file."""
     heading = "The grader failed, so this submission has no mark yet"
-    whole = clean(f"{heading}: {error or type(error).__name__}")
+    whole = clean(f"{heading}: {str(error) or type(error).__name__}")
     if isinstance(error, TeacherError):
         return Marks(name, "grader fault", isolation, notes=[f"{heading}: {error.public}."], doubts=[whole])
     return Marks(name, "grader fault", isolation, notes=[whole])

@@ -37,6 +37,13 @@ class Row:
         """The cell under the first of these headings that the table has, or nothing."""
         return next((self.cells[self.keys.index(each)] for each in headings if each in self.keys), "")
 
+    def check_width(self) -> None:
+        """Refuse a line whose cells may stand under the wrong headings."""
+        if any(self.cells[len(self.keys) :]):
+            raise InvalidArgument(
+                f"{self.place} has more cells than headings: put text with a comma in quotes"
+            )
+
 
 @dataclass(frozen=True)
 class Spreadsheet:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import platform
 import sys
-import zipfile
 from pathlib import Path
 
 from nimatron._core import InvalidArgument, __version__
 
 from .._assignment.assignment import Assignment
 from .._reports.bundle import own_files, wheel_files
-from .._text import number, replacing
+from .._text import number, write_zip
 
 _SCRIPT = '''\
 """Checks your work as the grader will: python3 check.py FILE..."""
@@ -80,9 +79,5 @@ def write_kit(assignment: Assignment, files: dict[str, bytes], points: float, pa
     members |= {
         f"grader/lib/{system}/{name}": data for system, own in builds.items() for name, data in own.items()
     }
-    with replacing(path, None) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, data in members.items():
-            member = zipfile.ZipInfo(f"{path.stem}/{name}")
-            member.create_system, member.external_attr = 3, 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    write_zip(path, {f"{path.stem}/{name}": data for name, data in members.items()})
     return list(builds)

@@ -58,7 +58,7 @@ def _example(part: Part, case: Case, *, first: bool) -> str:
             lines.append(f"That is not legal: {case.detail}." if case.problem == "illegal" else case.detail)
         lines += part.question.correction(case, program=bool(part.run))
         if first and case.problem != "unreadable" and part.question.is_about_winning:
-            lines += _why(position)
+            lines += why(position)
     if reply.printed.strip() and (reply.failure or not part.run):
         lines += ["The last that your code printed:", _indented(reply.printed.strip("\n"))]
     heading = "Smallest failing position" if first else "Also"
@@ -86,7 +86,8 @@ def _call_text(part: Part, position: Position) -> str:
     return ast.unparse(Fill().visit(call))
 
 
-def _why(position: Position) -> list[str]:
+def why(position: Position) -> list[str]:
+    """The engine's explanation, as lines of feedback."""
     try:
         return ["Why:", _indented(_explanation_text(position.explain(), answer_apart=False))]
     except BudgetExceeded:  # the marks do not depend on it

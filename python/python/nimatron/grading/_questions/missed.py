@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from nimatron._core import NimatronError, Position, _states
 
+from .own_states import has_notation
 from .question import Tally
 from .space import size
 
@@ -30,8 +31,8 @@ def finder(asked: Iterable[Position]) -> Callable[[str], Position | None]:
     """Leads from a kept text to its position. Those met in play were not drawn, so notation reads them."""
     known = {text: position for position in asked if (text := short_text(position))}
     # A teacher's own game has no notation, and may have the name of one that has.
-    has_notation = all(_read(text) == position for text, position in known.items())
-    return lambda text: known.get(text) or (_read(text) if has_notation else None)
+    readable = all(map(has_notation, known.values()))
+    return lambda text: known.get(text) or (_read(text) if readable else None)
 
 
 def _read(text: str) -> Position | None:

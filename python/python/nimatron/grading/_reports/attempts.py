@@ -35,7 +35,9 @@ def succeed(new: list[Marks], earlier: Marks | None, *, keep: bool) -> Marks:
     for attempt in new:
         if again := next((each for each in old if _is_same(each, attempt)), None):
             late = again.said_late if again.recorded else attempt.said_late
-            attempt = dataclasses.replace(attempt, recorded=again.recorded, said_late=late)
+            # A later commit that changes none of the files does not make the best attempt late.
+            time = (keep and again.handed_in) or attempt.handed_in
+            attempt = dataclasses.replace(attempt, recorded=again.recorded, said_late=late, handed_in=time)
         place = next((i for i, each in enumerate(pool) if _is_same(each, attempt)), len(pool))
         pool[place : place + 1] = [attempt]
     pool = [each for each in pool if each.parts or any(_is_same(each, other) for other in new)]

@@ -12,7 +12,7 @@ import nimatron._core as _core
 from nimatron._core import InvalidArgument, __version__
 
 from .._assignment.assignment import Assignment
-from .._text import read, replacing
+from .._text import read, write_zip
 
 _REQUIRES_NIMATRON = re.compile(r"(?im)^[ \t]*nimatron(?![-\w.])(?:.*\\\n)*.*\n?")
 
@@ -101,8 +101,4 @@ def write_bundle(assignment: Assignment, path: Path) -> None:
     files |= {f"lib/{name}": data for name, data in _nimatron(assignment.folder).items()}
     packages = "python3 python3-pip" + (" build-essential" if assignment.build else "")
     scripts = {"setup.sh": _SETUP.format(packages=packages).encode(), "run_autograder": _RUN.encode()}
-    with replacing(path, None) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, data in (scripts | files).items():
-            member = zipfile.ZipInfo(name)
-            member.create_system, member.external_attr = 3, (0o100755 if name in scripts else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    write_zip(path, scripts | files, runnable=scripts)

@@ -36,6 +36,8 @@ class Marks:
     """As in `Upload.order`."""
     replaced: list[list[str]] = field(default_factory=list)
     """The `origin` and `work` of each submission from elsewhere that this one took the place of."""
+    replaced_score: float = 0
+    """What the last of those had earned, unless it is known to be the older."""
     no_code: bool = False
     """Whether there was nothing to run."""
     solutions: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import dataclasses
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from nimatron._core import InvalidArgument
 
-from .._names import name_key, spellings
+from .._names import name_key, near_miss, spellings
 from .._spreadsheet import Row, Spreadsheet, figure, read_spreadsheet, read_text
 from .._submissions.naming import read_upload
 from .._table import nearest
@@ -40,14 +41,21 @@ class Override:
     deadline: datetime | None = None
     handed_in: datetime | None = None
 
-    def likeness(self, marks: Marks) -> int:
-        """2 if it names the submission or its login, 1 if the person, and else 0."""
-        name = self.name.casefold()
-        if name in (marks.name.casefold(), marks.login.casefold()):
-            return 2
-        if (upload := read_upload(self.name)) and upload.student == marks.student:  # one since replaced
-            return 2
-        return int(name_key(name) in spellings(marks.person))
+
+_Key = tuple[str, str | None]
+
+
+def _meanings(name: str) -> set[_Key]:
+    """What a teacher's name may be: a submission's or a login, an upload since replaced, or a person's."""
+    upload = read_upload(name)
+    keys: set[_Key] = {("name", name.casefold()), ("person", name_key(name))}
+    return keys | {("upload", upload.student)} if upload else keys
+
+
+def _keys(marks: Marks) -> set[_Key]:
+    """The `_meanings` that name a submission."""
+    own = [("name", each.casefold()) for each in (marks.name, marks.login) if each]
+    return {*own, ("upload", marks.student), *(("person", each) for each in spellings(marks.person))}
 
 
 class Overrides:
@@ -55,10 +63,21 @@ class Overrides:
 
     def __init__(self, out: Path, points: float) -> None:
         self._path, self._points = out / "overrides.csv", points
-        self._table = self._read()
-        self._rows = [self._override(row) for row in self._table.rows]
+        self._load()
         self._inherited: dict[tuple[str, float | None], str] = {}
         """The lines that were written for another assignment, and the work that each score was for."""
+
+    def _load(self) -> None:
+        self._table = self._read()
+        self._rows = [self._override(row) for row in self._table.rows]
+        self._lines_by_key = defaultdict[_Key, list[int]](list)
+        for line, row in enumerate(self._rows):
+            for key in _meanings(row.name):
+                self._lines_by_key[key].append(line)
+
+    def _lines(self, marks: Marks) -> list[int]:
+        """Those that name a submission."""
+        return sorted({line for key in _keys(marks) for line in self._lines_by_key.get(key, ())})
 
     def inherit(self, foreign: Iterable[Marks]) -> None:
         """Note the lines that apply to another assignment's results, before those are replaced."""
@@ -76,9 +95,8 @@ class Overrides:
         """All that is said of a submission. A later line overrules an earlier one."""
         said = {
             key: value
-            for row in self._rows
-            if row.likeness(marks)
-            for key, value in vars(row).items()
+            for line in self._lines(marks)
+            for key, value in vars(self._rows[line]).items()
             if value not in (None, "")
         }
         return Override(**said)
@@ -87,8 +105,8 @@ class Overrides:
         """About each line that names nobody or more than one, or may be another assignment's."""
         named: list[list[str]] = [[] for _ in self._rows]
         for marks in everyone if self._rows else ():
-            for row, names in zip(self._rows, named, strict=True):
-                names += [marks.name] * bool(row.likeness(marks))
+            for line in self._lines(marks):
+                named[line].append(marks.name)
         inherited = [
             f"{self._path} has lines for {listed([name for name, _ in self._inherited])} from before the "
             "title, parts or points changed. If this is another assignment, give it its own --out."
@@ -110,7 +128,8 @@ class Overrides:
             if column not in table.keys:
                 table.keys.append(column)
                 table.headings.append(column)
-            own = [line for line in table.rows if Override(line.get("name")).likeness(marks)]
+            keys = _keys(marks)
+            own = [line for line in table.rows if keys & _meanings(line.get("name"))]
             if not own:
                 own = [Row("", [marks.name * (key == "name") for key in table.keys], table.keys)]
                 table.rows.extend(own)
@@ -119,8 +138,7 @@ class Overrides:
             for line in own:
                 line.cells[table.keys.index(column)] = text * (line is own[-1])
         self._write()
-        self._table = self._read()
-        self._rows = [self._override(row) for row in self._table.rows]
+        self._load()
 
     def start(self) -> None:
         """Leave a file with the headings, for the teacher to fill in."""
@@ -143,6 +161,10 @@ class Overrides:
         table.keys[:] = [
             key if _SYNONYMS.get(key) in table.keys else _SYNONYMS.get(key, key) for key in table.keys
         ]
+        # Other columns are the teacher's own, so a slip in a heading would drop its scores unseen.
+        for column in _COLUMNS:
+            if slip := near_miss(column, table.keys):
+                raise InvalidArgument(f"{path} has a column {slip}, which is not read: name it {column}")
         if not set(table.keys) & set(_COLUMNS[1:]):
             raise InvalidArgument(f"{path} needs one of the columns {', '.join(_COLUMNS[1:])}")
         return table
@@ -150,10 +172,7 @@ class Overrides:
     def _override(self, row: Row) -> Override:
         if not row.get("name"):
             raise InvalidArgument(f"{row.place} has no name")
-        if any(row.cells[len(row.keys) :]):
-            raise InvalidArgument(
-                f"{row.place} has more cells than headings: put text with a comma in quotes"
-            )
+        row.check_width()
         try:
             times = [read_time(text) if (text := row.get(key)) else None for key in _COLUMNS[3:]]
         except ValueError as error:
@@ -193,8 +212,10 @@ def with_override(marks: Marks, said: Override) -> Marks:
 
 def named(name: str, everyone: list[Marks]) -> Marks:
     """The one submission that the teacher means by a name."""
-    likeness = [Override(name).likeness(marks) if name.strip() else 0 for marks in everyone]
-    found = [marks for marks, each in zip(everyone, likeness, strict=True) if each == max(1, *likeness)]
+    meanings = _meanings(name)
+    surest = meanings - {("person", name_key(name))}
+    found = [marks for marks in everyone if meanings & _keys(marks)]
+    found = [marks for marks in found if surest & _keys(marks)] or found
     if not found:
         known = [each for marks in everyone for each in (marks.name, marks.person, marks.login) if each]
         raise InvalidArgument(f"no submission is named {name}; the nearest is {nearest(name, known)}")

@@ -12,6 +12,7 @@ from typing import Protocol
 from .._names import name_order
 from .._submissions.naming import read_name, read_upload
 from .._text import clean, listed, replacing
+from .._times import read_time
 from .attempts import succeed
 from .coursework import Coursework
 from .formats import STUDENT_FILES, write_student_files
@@ -68,28 +69,25 @@ class Records:
         keep = self._assignment.term.attempts == "best"
         record = succeed(attempts, earlier, keep=keep)
         if earlier and not keep:
-            if (replaced := self._replace(marks, earlier)) is None:
+            if self._passes_over(marks, earlier):
                 return False
-            record = dataclasses.replace(record, replaced=replaced)
+            record = _in_place_of(record, earlier)
         record = self.settled(record)
         if record != stored or not self.has_files(record.name):
             self.save(record)
         self.current.add(record.name)
         return True
 
-    def _replace(self, marks: Marks, earlier: Marks) -> list[list[str]] | None:
-        """`Marks.replaced` for a later attempt that takes the earlier one's place, or None if it may not."""
+    def _passes_over(self, marks: Marks, earlier: Marks) -> bool:
+        """Whether an attempt that was marked later may not take the earlier one's place."""
         if marks.work == earlier.work:
-            return earlier.replaced
+            return False
         if _is_older(marks, earlier) and not earlier.no_code:
             reason = "is older than the work that an earlier run marked"
         elif marks.no_code and earlier.score:
             reason = "has no code to run"
         else:
-            gone = [earlier.origin, earlier.work]
-            return earlier.replaced + [gone] * (
-                marks.origin != earlier.origin and gone not in earlier.replaced
-            )
+            return False
         self._passed_over[marks.name] = " ".join(
             [
                 f"{marks.name} {reason}, so the mark of {earlier.name} stands.",
@@ -97,7 +95,7 @@ class Records:
                 *marks.doubts * marks.no_code,
             ]
         )
-        return None
+        return True
 
     def settled(self, marks: Marks) -> Marks:
         """The marks under the term's rules, with the status that doubts and a confirmation give them."""
@@ -171,7 +169,7 @@ class Records:
         versions = {"", self._assignment.fingerprint}
         if outdated := [m.name for m in self if {each.assignment for each in m.attempts} - versions]:
             warnings.append(
-                f"The assignment has changed since it marked {listed(outdated)}. "
+                f"The assignment or Nimatron has changed since it marked {listed(outdated)}. "
                 "To mark everyone alike, run again on that folder too."
             )
         if unfit:
@@ -206,19 +204,40 @@ class Records:
 
 def _confirmation(marks: Marks) -> str:
     scores = [marks.work, [[float(p.score), float(p.points)] for p in marks.parts]]
-    term = [marks.term_doubts, marks.penalty, marks.override, marks.attempts[-1].work]
+    # The doubts are only counted, since a later release may word them otherwise.
+    term = [len(marks.term_doubts), marks.penalty, marks.override, marks.attempts[-1].work]
     return json.dumps(scores + term * bool(marks.term_doubts))
 
 
 def _is_older(marks: Marks, earlier: Marks) -> bool:
-    """By the course system's names, or else because the record has replaced this very work before."""
+    """By its name or time, or else because the record has replaced this very work before."""
     if marks.origin == earlier.origin:  # the teacher has chosen what that folder holds
         return False
+    came_first = _came_first(marks, earlier)
+    return [marks.origin, marks.work] in earlier.replaced if came_first is None else came_first
+
+
+def _came_first(marks: Marks, earlier: Marks) -> bool | None:
+    """Whether it was handed in before the work of an earlier run, if that can be told."""
     upload = read_name(earlier.name) if earlier.student is None else None  # release 0.1 kept no order
     order = list(upload.order) if upload else earlier.order
-    if marks.order and order and marks.order != order and marks.student == _student(earlier):
+    if len(marks.order) == len(order) and marks.order != order and marks.student == _student(earlier):
         return marks.order < order
-    return [marks.origin, marks.work] in earlier.replaced
+    if marks.handed_in and earlier.handed_in and marks.handed_in != earlier.handed_in:
+        return read_time(marks.handed_in).timestamp() < read_time(earlier.handed_in).timestamp()
+    return None
+
+
+def _in_place_of(record: Marks, earlier: Marks) -> Marks:
+    """The record, with what it must remember of the work that it replaces."""
+    replaced, score = earlier.replaced, earlier.replaced_score
+    if record.work != earlier.work and record.origin != earlier.origin:
+        gone = [earlier.origin, earlier.work]
+        replaced = replaced + [gone] * (gone not in replaced)
+        # Release 0.1 kept no `work`, so its record may well be of these very files.
+        in_order = not earlier.work or _came_first(record, earlier) is not None
+        score = 0 if in_order else earlier.earned
+    return dataclasses.replace(record, replaced=replaced, replaced_score=score)
 
 
 def _student(marks: Marks) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from datetime import datetime
 
+from .._text import number
 from .._times import read_time, show_time
 from .attempts import choose
 from .coursework import Coursework
@@ -26,7 +27,19 @@ def rule_on(marks: Marks, coursework: Coursework, said: Override) -> Marks:
         if is_stale:
             each = doubt_time(each, term)
         charged.append(dataclasses.replace(each, time=show_time(time) if time else ""))
-    return with_override(choose(marks, charged, term.attempts), said)
+    return with_override(_doubt_order(choose(marks, charged, term.attempts)), said)
+
+
+def _doubt_order(marks: Marks) -> Marks:
+    """Work that lowers a score must be known to be the newer, as it is once a roster's time has moved on."""
+    is_newer = marks.replaced_time not in ("", marks.recorded)
+    if is_newer or sum(part.score for part in marks.parts) > marks.replaced_score - 0.005:
+        return marks
+    doubt = (
+        f"It replaced work from another folder that scored {number(marks.replaced_score)}, and nothing says "
+        "which is newer. If the other is, delete this student's results and run again on that folder."
+    )
+    return dataclasses.replace(marks, term_doubts=[*marks.term_doubts, doubt])
 
 
 def _later(extension: datetime | None, deadline: datetime | None) -> datetime | None:

@@ -10,7 +10,6 @@ import csv
 import html
 import math
 import re
-import zipfile
 from pathlib import Path
 
 from nimatron._core import InvalidArgument
@@ -19,7 +18,7 @@ from .._names import name_key
 from .._reports.coursework import Coursework
 from .._spreadsheet import Row, Spreadsheet, figure
 from .._submissions.naming import MOODLE, moodle_folder, read_upload
-from .._text import cell, clean, number, replacing
+from .._text import cell, clean, number, replacing, write_zip
 from .._times import read_time, show_time
 from .gradebook import Grade, Gradebook, spaced
 from .roster import Roster, Student
@@ -102,12 +101,13 @@ class Worksheet(Gradebook):
                 modified = "-" if modified in ("", "-") else cell(modified)
                 row = [f"Participant {student.id}", cell(student.name), grade.score, number(self._points)]
                 rows.writerow([*row, modified] + [self._comment(grade)] * has_comments)
-        with replacing(out / self.files[1], None) as file, zipfile.ZipFile(file, "w") as archive:
-            for prefix, grade in {self._prefix(grade): grade for grade in grades}.items():
-                member = zipfile.ZipInfo(f"{prefix}_assignsubmission_file_feedback.txt")
-                member.external_attr = 0o644 << 16
-                text = (out / grade.submission / "feedback.txt").read_bytes()
-                archive.writestr(member, text, zipfile.ZIP_DEFLATED)
+        paths = {
+            f"{self._prefix(grade)}_assignsubmission_file_feedback.txt": out
+            / grade.submission
+            / "feedback.txt"
+            for grade in grades
+        }
+        write_zip(out / self.files[1], {name: path.read_bytes() for name, path in paths.items()})
 
     def _prefix(self, grade: Grade) -> str:
         """Whose feedback it is. Where Moodle names a download after a group, it wants the group's number."""

@@ -74,8 +74,9 @@ class Roster:
         found = self._uploader(name, upload, student) if upload else self.called(name)
         if not found:
             found = self._by_prefix(name)
-            if not found and (groups := [k for k in self._groups if _ends_with_group(name, k)]):
-                return [tuple(self._groups[max(groups, key=len)])]
+            endings = (name_key(name[cut + 1 :]) for cut, letter in enumerate(name) if letter == "-")
+            if not found and (group := next(filter(None, map(self._groups.get, endings)), None)):
+                return [tuple(group)]
         return [(each,) for each in found]
 
     def called(self, text: str) -> set[Student]:
@@ -121,7 +122,3 @@ class Roster:
             if found := {text[:cut]: own for cut in cuts if (own := self._by_login.get(text[cut:]))}:
                 return found
         return {}
-
-
-def _ends_with_group(name: str, key: str) -> bool:
-    return any(name_key(name[cut + 1 :]) == key for cut, letter in enumerate(name) if letter == "-")

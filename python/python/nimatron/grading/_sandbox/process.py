@@ -19,7 +19,7 @@ from typing import Any
 import nimatron._core as _core
 
 from .folders import holds_more_than
-from .replies import FAILURES, Reply
+from .replies import FAILURES, GARBLED, Reply
 from .usage import usage
 
 MOST_OUTPUT = 8 << 20
@@ -232,7 +232,7 @@ class SandboxedProcess:
                 return Reply(fields.get("value"), shown[:200], failure, detail, self._tail())
         except (ValueError, TypeError, AttributeError, RecursionError):
             pass
-        return self._fail("exit", "It wrote to the grader's pipe.")
+        return self._fail(GARBLED.failure, GARBLED.detail)
 
     def _ended(self) -> Reply:
         with contextlib.suppress(subprocess.TimeoutExpired):

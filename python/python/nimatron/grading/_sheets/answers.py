@@ -32,11 +32,13 @@ class Answers:
     """What it calls the student, the surest first."""
     typed: dict[int, str]
     handed_in: str = ""
+    order: tuple[int, ...] = ()
+    """When the row came in, as in `Upload.order`."""
     doubts: list[str] = field(default_factory=list)
 
 
 def read_answers(path: Path, problems: int, scratch: Path, *, with_times: bool) -> list[Answers]:
-    """In the order in which they were handed in, as far as that is known."""
+    """Those of each row or file."""
     if is_archive(path):
         path = unpack_class(path, scratch / "class")
     if path.is_dir():
@@ -52,14 +54,11 @@ def read_answers(path: Path, problems: int, scratch: Path, *, with_times: bool) 
         raise InvalidArgument(
             f"{path} needs one column for each of problems 1 to {problems}, and has {found}"
         )
-    everyone, rows = [], table.rows
+    everyone, orders = [], [tuple[int, ...]()] * len(table.rows)
     with contextlib.suppress(ValueError):  # a spreadsheet may have been sorted by another column
-        rows = sorted(rows, key=lambda row: read_time(row.get(*_TIMES)).timestamp())
-    for row in rows:
-        if any(row.cells[len(numbers) :]):
-            raise InvalidArgument(
-                f"{row.place} has more cells than headings: put text with a comma in quotes"
-            )
+        orders = [tuple(read_time(row.get(*_TIMES)).utctimetuple()[:6]) for row in table.rows]
+    for row, order in zip(table.rows, orders, strict=True):
+        row.check_width()
         student, time = plain.student_of(row), row.get(*_TIMES) * with_times
         typed = {number: text for number, text in zip(numbers, row.cells, strict=False) if number and text}
         try:
@@ -67,7 +66,7 @@ def read_answers(path: Path, problems: int, scratch: Path, *, with_times: bool) 
         except ValueError as error:
             raise InvalidArgument(f"{row.place}: {error}") from None
         if typed:
-            everyone.append(Answers(row.place, [*student.logins, student.name], typed, time))
+            everyone.append(Answers(row.place, [*student.logins, student.name], typed, time, order))
     return everyone
 
 

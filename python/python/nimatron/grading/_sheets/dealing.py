@@ -45,8 +45,10 @@ def _part(pool: Pool, context: tuple[object, ...], taken: set[Position]) -> list
         start = chance(*context, slot) % len(positions)
         # An earlier part may have used them all, but this one has not.
         own = set(map(_simplified, chosen))
-        free = [each for each in positions[start:] + positions[:start] if _simplified(each) not in own]
-        chosen.append(next((each for each in free if _simplified(each) not in taken), free[0]))
+        free = (each for each in positions[start:] + positions[:start] if _simplified(each) not in own)
+        first = next(free)
+        unused = (each for each in itertools.chain([first], free) if _simplified(each) not in taken)
+        chosen.append(next(unused, first))
     taken.update(map(_simplified, chosen))
     # Otherwise the lost position would be at the same number on every sheet.
     return sorted(chosen, key=lambda position: chance(*context, position))

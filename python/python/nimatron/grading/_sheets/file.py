@@ -81,8 +81,10 @@ def _read_part(table: Table, default_name: str) -> tuple[SheetPart, Pool]:
     if not rules and not has_notation(example):
         raise table.error("game", 'tell students how your game is played, as in rules = "A move takes..."')
     space = read_space(table, example, convention_for(example), has_start=has_start, one_heap=False)
-    if space.many_heaps or (example.heaps and any(len(bounds) > _MOST_HEAPS for bounds in space.bounds)):
-        raise table.error("heaps", f"a sheet has room for {_MOST_HEAPS} heaps in a problem")
+    largest = [*space.bounds, *(each.heaps for each in space.listed)]
+    if space.many_heaps or (example.heaps and any(len(heaps) > _MOST_HEAPS for heaps in largest)):
+        key = "positions" if space.listed else "heaps"
+        raise table.error(key, f"a sheet has room for {_MOST_HEAPS} heaps in a problem")
     problems = table.whole("problems", _USUAL_PROBLEMS, 1, _MOST_PROBLEMS)
     points = round(table.amount("points", problems, 1_000_000, zero=True), 2)
     try:

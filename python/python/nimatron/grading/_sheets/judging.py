@@ -6,15 +6,16 @@ import hashlib
 import math
 import textwrap
 
-from nimatron._core import BudgetExceeded, Position, _explanation_text
+from nimatron._core import Position
 from nimatron._shared.words import clip, plural
 
+from .._questions.answers import Illegal, Unreadable
+from .._questions.feedback import why
 from .._questions.part_marks import PartMarks
 from .._reports.marks import Marks
 from .._text import clean
 from .asks import ASKS
 from .sheet import Handout, Problem, Sheet, SheetPart
-from .typed import Illegal, Unreadable
 
 _LONGEST_ANSWER = 2000
 
@@ -42,9 +43,11 @@ def _part(part: SheetPart, problems: list[Problem], typed: dict[int, str]) -> Pa
     ask, blocks, doubts = ASKS[part.ask], [], []
     missed: dict[Position, str] = {}
     for problem in problems:
-        position, text = problem.position, clean(typed.get(problem.number, ""))[:_LONGEST_ANSWER].strip()
-        lines = [f"You wrote: {text}" if text else "You gave no answer."]
+        position, text = problem.position, clean(typed.get(problem.number, "")).strip()
+        lines = [f"You wrote: {clip(text, _LONGEST_ANSWER)}" if text else "You gave no answer."]
         try:
+            if len(text) > _LONGEST_ANSWER:
+                raise Unreadable(f"it has more than {_LONGEST_ANSWER:,} characters")
             mistake = ask.mistake(position, text) if text.strip("-?") else "Leaving it blank"
         except Illegal as error:
             mistake = "Illegal moves"
@@ -58,7 +61,7 @@ def _part(part: SheetPart, problems: list[Problem], typed: dict[int, str]) -> Pa
             )
         if mistake:
             missed[position] = mistake
-            lines += [f"Right answer: {ask.answer(position)}", *_why(position)]
+            lines += [f"Right answer: {ask.answer(position)}", *why(position)]
         heading = f"{problem.number}. {position}: {'not right' if mistake else 'right'}"
         blocks.append(heading + "\n" + textwrap.indent("\n".join(lines), "  "))
     right = len(problems) - len(missed)
@@ -74,10 +77,3 @@ def _part(part: SheetPart, problems: list[Problem], typed: dict[int, str]) -> Pa
         doubts=doubts,
         missed=list(map(str, missed)),
     )
-
-
-def _why(position: Position) -> list[str]:
-    try:
-        return ["Why:", textwrap.indent(_explanation_text(position.explain(), answer_apart=False), "  ")]
-    except BudgetExceeded:
-        return []

@@ -79,7 +79,7 @@ def _say(args: argparse.Namespace, sheet: Sheet, handouts: list[Handout]) -> Non
     out, warnings = args.out, twins(handouts)
     if args.json:
         sheets = [
-            {"name": each.name, "file": str(out / "students" / f"{each.key}.html")}
+            {"name": each.key, "student": each.name, "file": str(out / "students" / f"{each.key}.html")}
             | {"positions": list(map(str, each.positions))}
             for each in handouts
         ]

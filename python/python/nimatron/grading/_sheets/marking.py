@@ -45,7 +45,7 @@ def mark(args: argparse.Namespace) -> int:
         raise InvalidArgument(strays[0] if strays else f"{args.answers} holds no answers")
     for marks in records:
         records.update(marks, [])
-    missing = [each.name for each in handouts if each.key not in records.names]
+    missing = [each.name for each in handouts if each.key not in records.current]
     results.warnings = (
         strays + warnings + [f"No answers were found for {listed(missing, 20)}."] * bool(missing)
     )
@@ -67,23 +67,36 @@ def _attempts(path: Path, sheet: Sheet, handouts: list[Handout]) -> tuple[dict[s
     uploads = [read_upload(each.names[0]) for each in everyone]
     roster = Roster(next((upload.system for upload in uploads if upload), ""), list(sheets))
     roster.learn(each.names[0] for each in everyone)
-    attempts, strays = defaultdict(list), []
-    for answers, upload in sorted(
-        zip(everyone, uploads, strict=True), key=lambda p: p[1].order if p[1] else ()
-    ):
+    attempts, strays, origin = defaultdict(list), [], str(path.resolve())
+    for answers, upload in zip(everyone, uploads, strict=True):
         found = (roster.owners(name, upload.student if upload else None) for name in answers.names)
-        if not (student := next((owners[0][0] for owners in found if len(owners) == 1), None)):
-            strays.append(
-                clean(f'{answers.place} is not marked: "{answers.names[-1]}" names no single student.')
-            )
+        # A slip in a login may make it a classmate's, whose answers must not be replaced.
+        if len(students := {owners[0][0] for owners in found if len(owners) == 1}) != 1:
+            both = " and ".join(sorted(student.name for student in students))
+            problem = f"it names {both}" if both else f'"{answers.names[-1]}" names no single student'
+            strays.append(clean(f"{answers.place} is not marked: {problem}."))
             continue
-        marks = judge(sheet, sheets[student], answers.typed, answers.doubts)
+        marks = judge(sheet, sheets[students.pop()], answers.typed, answers.doubts)
         marks = dataclasses.replace(
-            marks, source=answers.place, handed_in=answers.handed_in, origin=str(path.resolve())
+            marks, source=answers.place, handed_in=answers.handed_in, origin=origin, order=[*answers.order]
         )
         if upload:
             time = show_time(upload.time) if upload.time else ""
-            marks = dataclasses.replace(marks, handed_in=time, said_late=upload.late)
+            marks = dataclasses.replace(marks, handed_in=time, said_late=upload.late, order=[*upload.order])
         attempts[marks.name].append(marks)
+    return {key: _in_order(each) for key, each in attempts.items()}, strays
+
+
+def _in_order(attempts: list[Marks]) -> list[Marks]:
+    """One student's, oldest first. Of those that cannot be told apart, the last stands for the rest."""
     # A second file with no answers in it, such as a photograph, is not a later attempt.
-    return {key: [m for m in each if not m.no_code] or each for key, each in attempts.items()}, strays
+    attempts = sorted(
+        [each for each in attempts if not each.no_code] or attempts, key=lambda each: each.order
+    )
+    distinct: dict[object, Marks] = {}
+    for each in attempts:
+        ties = sum(other.order[:-1] == each.order for other in distinct.values())
+        order = [*each.order, ties] * bool(each.order)  # two may come in one minute
+        distinct.pop(key := tuple(order) or each.work, None)
+        distinct[key] = dataclasses.replace(each, order=order)
+    return list(distinct.values())

@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from nimatron._core import BudgetExceeded, Position, _move_form, _rule_lines
+from nimatron._core import Position, _move_form, _rule_lines
 from nimatron._shared.words import plural
 
-from .._pages import picture, text, write_page
+from .._pages import explanation, picture, text, write_page
 from .._text import number
 from .asks import ASKS
 from .sheet import Handout, Sheet, SheetPart
@@ -90,12 +90,5 @@ def _key(sheet: Sheet, handouts: list[Handout]) -> Iterator[str]:
             for each in problems:
                 answer = text(ASKS[part.ask].answer(each.position))
                 yield f"<section class=solution><h3>{each.number}. {answer}</h3>"
-                yield f"{picture(each.position, with_answer=True)}{_why(each.position)}</section>"
+                yield f"{picture(each.position, with_answer=True)}{explanation(each.position)}</section>"
         yield "</article>"
-
-
-def _why(position: Position) -> str:
-    try:
-        return position.explain()._repr_html_()
-    except BudgetExceeded:
-        return ""

@@ -13,17 +13,17 @@ from .._text import replacing
 from .pools import Pool
 from .sheet import Handout, Problem, Sheet
 
-_NAME = ".sheets.json"
+_NAME, _FORMAT = ".sheets.json", 1
 
 
 def save(out: Path, sheet: Sheet, handouts: list[Handout]) -> None:
-    """Write the record, in format 1."""
+    """Write the record."""
     students = [
         {"key": each.key, "name": each.name, "logins": each.logins, "id": each.id}
         | {"parts": [[[problem.number, str(problem.position)] for problem in part] for part in each.parts]}
         for each in handouts
     ]
-    record = {"format": 1, "seed": sheet.seed, "fingerprint": sheet.fingerprint, "students": students}
+    record = {"format": _FORMAT, "seed": sheet.seed, "fingerprint": sheet.fingerprint, "students": students}
     with replacing(out / _NAME) as file:
         json.dump(record, file)
 
@@ -35,6 +35,10 @@ class Record:
         self._path = path
         with self._reading():
             record = json.loads(path.read_bytes())
+            known = record["format"] == _FORMAT
+        if not known:
+            raise InvalidArgument(f"a later release of Nimatron made the sheets in {path.parent}: use that")
+        with self._reading():
             self.seed: int = record["seed"]
             self.fingerprint: str = record["fingerprint"]
             self._students = record["students"]

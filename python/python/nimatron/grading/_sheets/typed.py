@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import re
+import string
 import unicodedata
 
 from nimatron._core import IllegalMove, Move, Position
+
+from .._questions.answers import Illegal, Unreadable
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _WINS, _LOSES = r"(?:wins?|won|winning)", r"(?:lo+ses?|lost|loss|lo+sing)"
@@ -19,14 +22,6 @@ _WON = rf"{_LEAD}(?:(?:{_MOVER} )?{_WINS}|{_OTHER} {_LOSES}|yes|first(?: player)
 _LOST = rf"{_LEAD}(?:(?:{_MOVER} )?{_LOSES}|{_OTHER} {_WINS}|no|second(?: player)?|p(?=[- ]position))"
 _NO_MOVE = r"none|(?:there (?:is|are) )?no (?:winning )?moves?(?: wins?)?"
 _THINGS = r"\b(?:objects?|match(?:es)?|matchsticks?|stones?|sticks?|counters?|items?)\b"
-
-
-class Unreadable(Exception):
-    """The answer may be right, in a form that is not known."""
-
-
-class Illegal(Exception):
-    """The answer is a move that the rules do not allow."""
 
 
 def _tidy(text: str) -> str:
@@ -70,9 +65,21 @@ def read_moves(position: Position, text: str) -> list[Move] | None:
         except (Unreadable, Illegal) as error:
             # Commas may part several moves, but on other boards they also part the places of one.
             if "," not in piece or (isinstance(error, Illegal) and not position.heaps):
+                if isinstance(error, Illegal) and _is_list(position, piece):
+                    raise Unreadable('put ";" between moves') from None
                 raise
             moves += [_move(position, each) for each in piece.split(",")]
     return moves
+
+
+def _is_list(position: Position, text: str) -> bool:
+    """Whether what is illegal as one move is legal as several, as "A 1 and B 1" is in Nim."""
+    try:
+        for each in re.split(r",? and |, ?|(?<=\d) (?=[a-z]? ?\d)", text):
+            _move(position, each)
+    except (Unreadable, Illegal):
+        return False
+    return True
 
 
 def _move(position: Position, text: str) -> Move:
@@ -83,4 +90,10 @@ def _move(position: Position, text: str) -> Move:
         if error.reason == "unreadable" and position.heaps:  # the picture writes large heaps as 1,000
             with contextlib.suppress(IllegalMove):
                 return position.parse_move(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
-        raise (Unreadable if error.reason == "unreadable" else Illegal)(error.detail) from None
+        raise (Unreadable if _may_mean_more(error, text) else Illegal)(error.detail) from None
+
+
+def _may_mean_more(error: IllegalMove, text: str) -> bool:
+    """A refused move may use a word in its own way, as in "leave 8", or "leaving" a whole position."""
+    is_word = error.reason == "no-such-place" and (error.index or 0) >= len(string.ascii_uppercase)
+    return error.reason == "unreadable" or is_word or "leaving" in text

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from nimatron._core import BudgetExceeded, Position, _simplified, _weight
+from nimatron._core import Position, _simplified, _weight
 from nimatron._shared.words import plural
 
-from ..._pages import picture, text
+from ..._pages import explanation, picture, text
 from ..._sandbox.replies import FAILURES
 from ..summary import Summary
 from .names import who
@@ -106,7 +106,5 @@ def _distinct(summary: Summary, positions: Positions) -> list[tuple[Position, in
 
 
 def _why(position: Position) -> str:
-    try:
-        return f"<details><summary>Why</summary>{position.explain()._repr_html_()}</details>"
-    except BudgetExceeded:
-        return ""
+    reasons = explanation(position)
+    return f"<details><summary>Why</summary>{reasons}</details>" * bool(reasons)
