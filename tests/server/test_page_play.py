@@ -333,6 +333,7 @@ def test_the_puzzle_is_that_of_the_day_and_is_solved_by_a_winning_move(visit, an
     puzzle = analyst.GetPuzzle(notation="nim", seed=day)
     heaps = puzzle.position.components[0].heaps
     visitor.open("puzzle").has_heaps(*heaps)
+    expect(visitor.page.get_by_text(f"{len(puzzle.solutions)} of the {sum(heaps)} moves")).to_be_visible()
     losing = next(
         move
         for move in analyst.ListLegalMoves(notation=puzzle.notation).moves

@@ -83,7 +83,7 @@ def test_a_seed_gives_the_modules_puzzle(analyst, game, difficulty):
     reply = analyst.GetPuzzle(notation=game, difficulty=f"DIFFICULTY_{difficulty.upper()}", seed=20261225)
     own = nimatron.puzzle(game, difficulty, seed=20261225)
     assert (reply.notation, reply.depth) == (str(own.position), own.depth)
-    assert reply.legal_moves == len(own.position.legal_moves())
+    assert reply.legal_move_count == len(own.position.legal_moves())
     words = [analyst.Play(position=reply.position, move=move).description for move in reply.solutions]
     assert words == [own.position.describe(move) for move in own.solutions]
 

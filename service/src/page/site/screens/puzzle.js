@@ -30,7 +30,7 @@ export async function puzzle(fields, client) {
   const level = LEVELS.includes(fields.level) ? fields.level : "medium";
   const ruleset = puzzleRulesets[day % puzzleRulesets.length];
   const request = { notation: ruleset.name, difficulty: `DIFFICULTY_${level.toUpperCase()}`, seed: day };
-  const { notation, solutions, legalMoves } = await client.analysis("GetPuzzle", request);
+  const { notation, solutions, legalMoveCount: moves } = await client.analysis("GetPuzzle", request);
   let hasLooked = false;
 
   const [status, news, run] = [el("strong", "Find a winning move."), el("span"), el("p", streak())];
@@ -95,7 +95,7 @@ export async function puzzle(fields, client) {
   const side = el(
     "section.card",
     el("h2", ruleset.title),
-    el("p", `${solutions.length} of the ${legalMoves} moves ${solutions.length === 1 ? "wins" : "win"}.`),
+    el("p", `${solutions.length} of the ${moves} moves ${solutions.length === 1 ? "wins" : "win"}.`),
     el(
       "div.wrap",
       LEVELS.map((name) =>
