@@ -2,13 +2,14 @@
 
 import re
 import shlex
+import zipfile
 
 import pytest
 
 from nimatron.grading._assignment import file
 from tests.grading.support import EXAMPLES, ROOT, Course, command
 
-MANUAL = (ROOT / "docs" / "grading.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "start-class.md").read_text(encoding="utf-8")
 REFERENCE = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
 CONSOLE_GAMES = (ROOT / "docs" / "console-games.md").read_text(encoding="utf-8")
 MISTAKES = {
@@ -62,12 +63,26 @@ def test_the_manuals_first_session_prints_what_it_shows(tmp_path, monkeypatch, c
         assert command(*shlex.split(line)) == 0
         printed = capsys.readouterr().out
         assert re.sub("Isolation: .*", "", printed) == re.sub("Isolation: .*", "", shown)
-    assert feedback in (tmp_path / "results" / "student-02" / "feedback.txt").read_text(encoding="utf-8")
+    assert feedback in (tmp_path / "trial" / "student-02" / "feedback.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "text", re.findall(r"```toml\n(.*?)```", MANUAL + REFERENCE + CONSOLE_GAMES, re.DOTALL)
-)
+def test_the_manuals_steps_lead_from_a_download_to_a_gradebook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command("--init")
+    right = (tmp_path / "submissions" / "student-01.py").read_text(encoding="utf-8")
+    with zipfile.ZipFile("submissions.zip", "w") as archive:
+        archive.writestr("onestudent_11_501_nim.py", right)
+        archive.writestr("twostudent_12_502_nim.py", "def best_move(heaps): import absent")
+    (tmp_path / "gradebook.csv").write_text('Student,ID,Section\n"One, Student",11,A\n"Two, Student",12,A\n')
+    filled = []
+    for line in re.findall(r"(?m)^nimatron grade (.*)", MANUAL):
+        assert command(*shlex.split(line)) == 0
+        rows = (tmp_path / "results" / "canvas.csv").read_text("utf-8-sig").splitlines()[2:]
+        filled.append([row.rpartition(",")[2] for row in rows])
+    assert filled == [["10"], ["10", "8"], ["10", "8"]]
+
+
+@pytest.mark.parametrize("text", re.findall(r"```toml\n(.*?)```", REFERENCE + CONSOLE_GAMES, re.DOTALL))
 def test_every_assignment_in_the_manual_is_valid(tmp_path, text):
     assert command(Course(tmp_path, text).assignment) == 0
 
