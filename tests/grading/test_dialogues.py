@@ -97,6 +97,12 @@ def test_a_computer_that_guesses_or_cheats_loses_marks(tmp_path, fault, mistake)
     assert float(row["score"]) < 7 and mistake in row["mistakes"]
 
 
+def test_a_long_run_of_letters_on_a_screen_is_read_past(tmp_path):
+    style = NIM | {"board": "inline", "typing": "one line"}
+    row, feedback = graded(tmp_path, dialogue(HEAPS), f"print('W' * 500)\nstyle = {style!r}\n{PROGRAM}")
+    assert row["score"] == "10", feedback
+
+
 @pytest.mark.parametrize("ending", ["", "misere "])
 def test_an_overdraw_is_tried_against_a_perfect_computer(tmp_path, ending):
     code = f"""

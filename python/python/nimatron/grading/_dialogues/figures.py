@@ -24,9 +24,9 @@ _LIST = re.compile(r"-?\d+(?:(?:[\s,;|/()\[\]]|\band\b|(?<= )-(?= ))+-?\d+)+|\d+
 _OBJECT = r"\[\]|\(\)|<>|[^\w\s.,:;'\"()\[\]{}_?=\ufe0f-]|[oOxXiIl]"
 _PICTURE = re.compile(rf"(?<![^\W\d_])({_OBJECT})\ufe0f?(?:[ \t,'\"()\[\]]*\1\ufe0f?)*(?![^\W\d_])")
 _LABEL = r"[A-Za-z]|\d{1,2}"
-_ROW = re.compile(
-    rf"\W*((?:[^\W\d_]{{2,}}[\s#_]*){{0,5}}?)[(\[]?(?<![A-Za-z](?=[A-Za-z]))({_LABEL})(?!\w)(.*)"
-)
+# A long run of letters is one word. Trying every way to cut it into five would never end.
+_WORD = r"[^\W\d_]{2,}(?![^\W\d_]{2})"
+_ROW = re.compile(rf"\W*((?:{_WORD}[\s#_]*){{0,5}}?)[(\[]?(?<![A-Za-z](?=[A-Za-z]))({_LABEL})(?!\w)(.*)")
 _INLINE_LABEL = re.compile(rf"(?:[^\W\d_]{{2,}} ?)?(?<!\((?=\d))\b({_LABEL})[)\]']? ?(?:[:=)]|->)")
 _CACHED = 1 << 13
 
