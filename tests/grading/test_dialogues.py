@@ -97,6 +97,18 @@ def test_a_computer_that_guesses_or_cheats_loses_marks(tmp_path, fault, mistake)
     assert float(row["score"]) < 7 and mistake in row["mistakes"]
 
 
+def test_constants_are_not_read_as_the_moves_of_a_game_that_boards_show_whole(tmp_path):
+    code = """
+left = 8
+while left:
+    print(left, "left")
+    print("I take", left % 4 or 1, "from heap 1")
+    left -= left % 4 or 1
+"""
+    row, feedback = graded(tmp_path, dialogue("subtraction(1-3) 8", part='ask = "self-play"'), code)
+    assert row["score"] == "10", feedback
+
+
 def test_a_long_run_of_letters_on_a_screen_is_read_past(tmp_path):
     style = NIM | {"board": "inline", "typing": "one line"}
     row, feedback = graded(tmp_path, dialogue(HEAPS), f"print('W' * 500)\nstyle = {style!r}\n{PROGRAM}")

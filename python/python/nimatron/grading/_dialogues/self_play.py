@@ -112,7 +112,10 @@ def read_games(script: Script, games: Sequence[tuple[Console, Position | None]])
     changing = sorted((key for key in values if len(values[key]) > 2), key=lambda key: -len(values[key]))
     tell: _Teller = _by_boards
     score, keys = _best_keys(script, sample, tell, changing[:_MOST_KEYS])
-    if script.one_heap:
+    # Enough of any constant, such as the 1 of "Player 1", finishes a game. So boards that tell it all stand.
+    told = (_by_boards(script, run, keys) for run in sample)
+    is_whole = keys and all(not each.breaks and each.last and _may_end(each.last) for each in told)
+    if script.one_heap and not is_whole:
         amounts = [key for key, _ in counts.most_common(_MOST_KEYS // 2) if not key.startswith("letter")]
         other_score, other_keys = _best_keys(script, sample, _by_amounts, amounts)
         if other_score > 1.5 * score:
