@@ -2,7 +2,7 @@
 
 use nimatron::{Ending, Outcome};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyString, PyTuple};
 
 use crate::board::{only, read_numbers, read_state};
 use crate::budget::{Budget, ask, at_length};
@@ -36,6 +36,13 @@ impl Position {
 pub fn read_position(value: &Bound<'_, PyAny>) -> Result<nimatron::Position> {
     if let Ok(position) = value.cast::<Position>() {
         return Ok(position.get().0.clone());
+    }
+    if value.is_instance_of::<custom::CustomGame>() {
+        let why = format!(
+            "{} is a game, not a position: call it with its heaps, coins or state",
+            extract::shown(value)
+        );
+        return Err(Kind::InvalidPosition.error(why).into());
     }
     let expected = "notation such as \"nim 3 5 7\" (nim([3, 5, 7]) takes a list)";
     Ok(nimatron::Position::read(&extract::text(value, expected, Kind::InvalidPosition)?)?)
@@ -144,14 +151,21 @@ impl Position {
 
     /// A legal move that leaves the state `after`, written as for `with_state`, or None if none does.
     ///
-    /// Where their order does not matter, heaps may come in any order and without the empty ones. The
-    /// position must not be a sum.
+    /// Where their order does not matter, heaps may come in any order and without the empty ones. In
+    /// Fibonacci Nim a number is the heap alone, and only text names a limit. The position must not be a sum.
     fn move_to(&self, after: &Bound<'_, PyAny>) -> Result<Option<Move>> {
         let component = only(&self.0, "move_to")?;
         if let Some(Handle::States(game)) = Handle::of(component.rules()) {
             return Ok(custom::states::move_to(&game, component, after)?.map(Move));
         }
-        Ok(component.move_to(&read_numbers(component.rules(), after)?).map(Move))
+        let numbers = read_numbers(component.rules(), after)?;
+        if component.limit().is_none() || !after.is_instance_of::<PyString>() {
+            return Ok(component.move_to(&numbers).map(Move));
+        }
+        // The engine finds a move by its heap alone, so the limit that it leaves is compared here.
+        let wanted = nimatron::Component::new(component.rules().clone(), &numbers)?;
+        let leaves_it = |mv: &_| self.0.play(mv).is_ok_and(|next| next.components()[0] == wanted);
+        Ok(component.move_to(wanted.heaps()).filter(leaves_it).map(Move))
     }
 
     /// The same position written as `tokens`, whose notation a server can play, for a game that is small enough.

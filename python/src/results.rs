@@ -69,7 +69,8 @@ record! {
         coins: "coins",
         /// In Fibonacci Nim, the most that may be taken next.
         limit: "limit",
-        /// On a board without heaps or coins, its state as the numbers that `with_state` takes. Otherwise None.
+        /// On a board without heaps or coins, its state as numbers, and otherwise None. `with_state` takes them,
+        /// except in a `state_game`, whose own states come from `CustomGame.parts`.
         numbers: "numbers",
     }
 

@@ -58,6 +58,9 @@ def test_a_game_says_whether_a_move_can_be_taken_back():
 def test_a_move_is_found_from_the_notation_of_a_state():
     assert Position("ruler HTH").move_to("HHT") == nimatron.Move(flips=[1, 2])
     assert Position("nim 3 5").move_to("3 1") == (1, 4)
+    nine = nimatron.fibonacci(9, 9)
+    assert nine.move_to(7) == nine.move_to("7 limit 4") == (0, 2) and nine.move_to("7 limit 3") is None
+    assert nine.move_to([]) == (0, 9)
     assert Position("cram 1x3").move_to("XX.") == nimatron.Move(cells=[(0, 0), (0, 1)])
 
 

@@ -30,13 +30,12 @@ fn read_written(rules: &Rules, text: &str) -> Result<Vec<u64>> {
 
 /// Writes a list of rows, each text or a bool for each cell. `signs` are those for False and for True.
 fn write_rows(rows: Value, signs: [char; 2], meaning: &str) -> PyResult<String> {
-    let mut text = String::new();
+    let mut lines = Vec::new();
     extract::each(rows, Kind::InvalidPosition, |row| {
-        text += if text.is_empty() { "" } else { "/" };
         match row.cast::<PyString>() {
-            Ok(row) => text += &row.to_string_lossy(),
+            Ok(row) => lines.push(row.to_string_lossy().into_owned()),
             Err(_) if row.try_iter().is_ok() => {
-                text.extend(places::sides(row, meaning)?.iter().map(|&side| signs[side as usize]));
+                lines.push(places::sides(row, meaning)?.iter().map(|&side| signs[side as usize]).collect());
             }
             Err(_) => {
                 let example = String::from_iter([signs[1], signs[0], signs[1]]);
@@ -47,7 +46,11 @@ fn write_rows(rows: Value, signs: [char; 2], meaning: &str) -> PyResult<String> 
         }
         Ok(())
     })?;
-    Ok(text)
+    // The notation passes over an empty row, which in a list is more likely a mistake.
+    match lines.iter().position(String::is_empty) {
+        Some(index) => Err(Kind::InvalidPosition.error(format!("row {} is empty", index + 1))),
+        None => Ok(lines.join("/")),
+    }
 }
 
 fn rectangle(rules: &Rules, rows: Value, columns: Value) -> Result<Vec<u64>> {
