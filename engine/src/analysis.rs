@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::analyser::{Basis, Query, Verdict, nim_sum};
+use crate::budget::within_budget;
 use crate::rules::Stop;
 use crate::{Budget, Ending, Error, Move, Position, Resource};
 
@@ -13,6 +14,12 @@ pub enum Outcome {
     Win,
     /// The opponent can.
     Loss,
+}
+
+impl Outcome {
+    pub(crate) fn of(is_win: bool) -> Self {
+        if is_win { Self::Win } else { Self::Loss }
+    }
 }
 
 /// How a verdict was reached. Each is exact.
@@ -75,7 +82,7 @@ impl Position {
     /// # Errors
     /// [`Error::BudgetExceeded`] or [`Error::Cancelled`].
     pub fn outcome(&self, budget: &Budget) -> Result<Outcome, Error> {
-        Ok(if Query::new(budget).ask(|query| query.is_win(self))? { Outcome::Win } else { Outcome::Loss })
+        Query::new(budget).ask(|query| query.is_win(self)).map(Outcome::of)
     }
 
     /// [`Analysis::best_move`] without the rest.
@@ -191,7 +198,7 @@ impl Query<'_> {
             }
             _ => None,
         };
-        let outcome = if verdict.is_win { Outcome::Win } else { Outcome::Loss };
+        let outcome = Outcome::of(verdict.is_win);
         Ok(Analysis { outcome, grundy, best_move, winning_moves, more_moves, moves_to_end, method })
     }
 
@@ -226,13 +233,6 @@ impl Query<'_> {
             Err(Stop::Failed(error)) => return Err(error),
         };
         Ok((moves, more))
-    }
-}
-
-fn within_budget<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
-    match result {
-        Err(Error::BudgetExceeded { .. }) => Ok(None),
-        result => result.map(Some),
     }
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rand::{RngExt, SeedableRng};
 
 use crate::analyser::Query;
-use crate::error::{clip, suggest};
+use crate::error::named;
 use crate::rules::{Rng, random_below};
 use crate::{Budget, Component, Error, Move, Position};
 
@@ -182,11 +182,7 @@ impl FromStr for Bot {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|bot| bot.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| {
-            let hint = suggest(name, Self::ALL.iter().map(|bot| bot.name()));
-            Error::InvalidArgument(format!("unknown bot \"{}\": {hint}", clip(name)))
-        })
+        named(name, "bot", Self::ALL, Self::name)
     }
 }
 

@@ -58,6 +58,7 @@ impl Budget {
     /// Calls `listener` whenever the budget refuses something, with the least that would have allowed it. A call
     /// may then try another method, so it needs at least the smallest of these figures.
     #[must_use]
+    #[doc(hidden)]
     pub fn on_refusal(self, listener: impl Fn(Resource, u64) + Send + Sync + 'static) -> Self {
         Self { on_refusal: Some(Arc::new(listener)), ..self }
     }
@@ -131,6 +132,14 @@ impl fmt::Display for Resource {
             Self::Work => "work",
             Self::Memory => "memory",
         })
+    }
+}
+
+/// `None` in place of a refusal, for work that the caller can do without.
+pub(crate) fn within_budget<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::BudgetExceeded { .. }) => Ok(None),
+        result => result.map(Some),
     }
 }
 

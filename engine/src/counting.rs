@@ -25,6 +25,7 @@ use crate::{Budget, Error};
 /// # Ok::<(), nimatron::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Spectrum {
     sizes: i64,
     /// There are 2^bits masks.

@@ -62,6 +62,19 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Cl
     }
 }
 
+/// The one of `all` that has this `typed` name, in any letter case. `noun` says what they are.
+pub(crate) fn named<T: Copy>(
+    typed: &str,
+    noun: &str,
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T, Error> {
+    all.iter().copied().find(|&known| name(known).eq_ignore_ascii_case(typed.trim())).ok_or_else(|| {
+        let hint = suggest(typed, all.iter().copied().map(name));
+        Error::InvalidArgument(format!("unknown {noun} \"{}\": {hint}", clip(typed)))
+    })
+}
+
 /// "1, 2 and 3", with `last` before the final item.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

@@ -16,16 +16,24 @@
 //! # Ok::<(), nimatron::Error>(())
 //! ```
 //!
-//! [`Game`], [`Bot`] and [`play_match`] play; [`Position::explain`] and [`Position::judge`] teach;
-//! [`sequence()`] tabulates Grundy values; [`quotient()`] and [`Position::genus`] give the theory of misère play;
-//! [`custom`] makes positions of a game of your own, and [`Solver`]
-//! searches one.
+//! | To | Use |
+//! |---|---|
+//! | play | [`Game`], [`Bot`], [`play_match`], [`GameRecord`] |
+//! | teach | [`Position::explain`], [`Position::hint`], [`Position::judge`], [`Puzzle`] |
+//! | tabulate Grundy values | [`sequence()`], [`Position::grundy_table`] |
+//! | study misère play | [`quotient()`], [`Position::genus`] |
+//! | draw a position, and turn clicks into a move | [`scene`] |
+//! | bring a game of your own | [`custom`] for positions of it, or [`Solver`] to search it alone |
+//!
+//! Both players have the same moves and play always ends, so there are no partisan games, draws or scores.
+//! Items that this documentation does not show may change in any release.
 
 mod analyser;
 mod analysis;
 mod board;
 mod bot;
 mod budget;
+mod cache;
 mod component;
 mod counting;
 pub mod custom;
@@ -63,7 +71,7 @@ pub use board::BoardKind as Layout;
 pub use bot::Bot;
 pub use budget::{Budget, Progress, Resource};
 pub use component::{Component, MAX_HEAP, MAX_HEAPS};
-pub use counting::Spectrum;
+
 pub use error::Error;
 pub use explain::{BinaryTable, Explanation, Hint, Row};
 pub use game::{Game, Review, Seat};
@@ -71,15 +79,19 @@ pub use game_record::{Forfeit, GameRecord};
 pub use judgement::{Judgement, Quality};
 pub use matches::{MatchResult, Player, play_match};
 pub use misere::{Genus, Quotient, QuotientError, genera, misere_outcomes, quotient};
-pub use move_space::MoveSpace;
+
 pub use moves::{Cell, Edge, Move, Slide, Take, heap_label};
 pub use nimber::Nimber;
 pub use notation::PRESETS;
 pub use position::{Ending, LegalMoves, MAX_COMPONENTS, Position};
 pub use puzzle::{Difficulty, Puzzle};
 pub use rejection::{Reason, Rejection};
-pub use rules::{HeapMoves, Parameters, Rules, Ruleset};
+pub use rules::{Parameters, Rules, Ruleset};
 pub use rulesets::{nim_winning_takes, rulesets};
 pub use search::{ImpartialGame, SolveError, Solver};
 pub use seating::{BotMoves, Seating};
-pub use sequence::*;
+pub use sequence::{Period, Sequence, SequencePage, SequenceRun, Values, sequence, sequence_page};
+
+// What is hidden, here and elsewhere, serves Nimatron's own server and Python module.
+#[doc(hidden)]
+pub use {counting::Spectrum, move_space::MoveSpace, rules::HeapMoves};

@@ -11,6 +11,7 @@ use crate::{Budget, Component, Error, Move, Take};
 /// Bounds on all that play can reach from one component.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct MoveSpace {
     /// Every move that is legal somewhere, and perhaps some more. Moves in one heap come first, by count and
     /// then by heap, which gives Nim the action numbers of OpenSpiel.
@@ -26,6 +27,7 @@ impl Component {
     ///
     /// # Errors
     /// The budget's errors.
+    #[doc(hidden)]
     pub fn move_space(&self, budget: &Budget) -> Result<MoveSpace, Error> {
         let meter = &Meter::new(budget);
         if !self.moves().gains_moves() {
@@ -87,10 +89,7 @@ impl Component {
         meter.afford(largest)?;
         meter.memory(largest.saturating_mul(8))?;
         let (mut takes, mut most_heaps) = (BTreeSet::new(), vec![1u64; largest as usize + 1]);
-        let splits = |size| {
-            let moves = rules.heap_moves(&[size], 0);
-            moves.splits || moves.takes_inside
-        };
+        let splits = |size| rules.heap_moves(&[size], 0).breaks();
         // If no heap splits and the largest allows every count, the smaller ones can add nothing.
         let only_largest = rules.move_count(&[largest]) == largest.into() && !(0..=largest).any(splits);
         let sizes = if only_largest { largest } else { 0 }..=largest;

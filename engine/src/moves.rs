@@ -167,6 +167,11 @@ impl Move {
 
     /// Takes `count` objects from `heap` of the first component, and splits the rest `into` any number of heaps.
     /// With fewer than two, the rest stays whole.
+    ///
+    /// ```
+    /// let mv = nimatron::Move::split(0, 2, &[1, 1, 4]);
+    /// assert_eq!(mv.to_string(), "take 2 from A leaving 1, 1 and 4");
+    /// ```
     pub fn split(heap: usize, count: u64, into: &[u64]) -> Self {
         match *into {
             [left, right] => Take { heap, count, into: Some([left, right]) }.into(),

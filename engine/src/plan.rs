@@ -15,6 +15,9 @@ pub(crate) enum Plan {
     /// Search of the position as a whole, which stops as soon as the outcome is known. `only` is the one
     /// component that has a move, if there is just one, as there always is in normal play.
     Search { only: Option<usize> },
+    /// A misère sum with heap games that are not declared tame. The rule of Nim decides if a short table proves
+    /// them so, and otherwise search does.
+    TameOrSearch { only: Option<usize> },
     /// Misère play on the heaps of one game that is not tame. Its quotient decides, or search where that is cheaper.
     Quotient(QuotientPlan),
 }
@@ -48,7 +51,12 @@ impl Position {
             _ if alone && abilities.formula(ending).is_some() => Plan::Formula { component: index },
             Ending::Normal if alone && abilities.values.is_none() => Plan::Search { only: Some(index) },
             Ending::Misere if !self.live().all(|(_, component)| component.abilities().tame) => {
-                self.quotient_plan().map_or(Plan::Search { only: alone.then_some(index) }, Plan::Quotient)
+                let only = alone.then_some(index);
+                match self.quotient_plan() {
+                    Some(plan) => Plan::Quotient(plan),
+                    None if self.may_prove_tame() => Plan::TameOrSearch { only },
+                    None => Plan::Search { only },
+                }
             }
             _ => Plan::NimHeaps,
         }
@@ -64,13 +72,12 @@ impl Position {
         Some(QuotientPlan { game, nim: QuotientPlan::nim_sizes().find(|&nim| nim >= largest)? })
     }
 
-    /// Whether a misère sum that is planned as search has only heap games beside its tame ones. A table may then
-    /// prove that those are tame too. The endgame of Nim is worked out for splits in two at most.
-    pub(crate) fn may_prove_tame(&self) -> bool {
+    /// Whether all but its tame components are heap games. The endgame of Nim is worked out for splits in two at most.
+    fn may_prove_tame(&self) -> bool {
         let suits = |it: &Component| {
             it.abilities().tame || (it.rules().has_quotient() && it.moves().most_heaps_left() <= 2)
         };
-        self.ending() == Ending::Misere && self.live().all(|(_, component)| suits(component))
+        self.live().all(|(_, component)| suits(component))
     }
 
     /// Whether this is small and solved by formula, so that an analysis takes microseconds.
@@ -86,7 +93,7 @@ impl Position {
                     let mut all = self.live().map(|(_, component)| component.abilities());
                     all.all(|abilities| abilities.instant && abilities.values.is_some())
                 }
-                Plan::Search { .. } | Plan::Quotient(_) => false,
+                Plan::Search { .. } | Plan::TameOrSearch { .. } | Plan::Quotient(_) => false,
             }
     }
 

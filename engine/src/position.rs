@@ -205,6 +205,29 @@ impl Position {
         live.next().filter(|_| live.next().is_none())
     }
 
+    /// Whether the parts that still have a move fall into equal pairs.
+    pub(crate) fn is_paired(&self) -> bool {
+        let mut unpaired = Vec::new();
+        for (_, component) in self.live() {
+            for mut part in component.parts().filter(|part| component.moves().has_move(part)) {
+                component.moves().simplify(&mut part);
+                let part = (part, component.rules());
+                match unpaired.iter().position(|other| *other == part) {
+                    Some(twin) => drop(unpaired.swap_remove(twin)),
+                    None => unpaired.push(part),
+                }
+            }
+        }
+        unpaired.is_empty()
+    }
+
+    /// A place's name for people: "B", or in a sum "B in part 2".
+    pub(crate) fn label(&self, index: usize, place: usize) -> String {
+        let component = &self.components[index];
+        let label = component.board().label(component.state(), place);
+        if self.components.len() > 1 { format!("{label} in part {}", index + 1) } else { label }
+    }
+
     /// The number of heaps and coins, which is what a pass over the position costs.
     #[inline]
     pub(crate) fn size(&self) -> usize {

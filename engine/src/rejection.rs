@@ -125,6 +125,7 @@ impl Reason {
     }
 
     /// Its fields by name, for a caller that passes them on whatever they are.
+    #[doc(hidden)]
     pub fn figures(self) -> Vec<(&'static str, usize)> {
         match self {
             Self::Unreadable { column } | Self::UnknownRuleset { column } | Self::TooLarge { column } => {

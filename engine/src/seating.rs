@@ -36,6 +36,7 @@ impl Seating {
     }
 
     /// Whether a bot here looks ahead, and so needs a budget.
+    #[doc(hidden)]
     pub fn analyses(&self) -> bool {
         self.bots.iter().flatten().any(|bot| bot.error_rate().is_some())
     }

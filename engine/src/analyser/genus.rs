@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::misere::trial_steps;
-use super::verdict::parts;
+
 use super::{Purpose, Query, large_heaps, nim_sum};
 use crate::misere::are_tame;
 use crate::plan::{Plan, QuotientPlan};
@@ -90,7 +90,7 @@ impl Query<'_> {
                 return Ok(false);
             }
             let search = self.hold(Purpose::Tameness, vec![component.rules().clone()])?;
-            for part in parts(component) {
+            for part in component.parts() {
                 let is_tame = self.search(search, |search, game| {
                     let sum = search.misere_sum(game, [game.start(0, &part)?], game.meter)?;
                     Ok(search.is_tame(game, sum, game.meter)?)

@@ -74,9 +74,7 @@ impl Query<'_> {
                 Verdict { is_win, basis: Basis::Quotient(quotient) }
             }))
         };
-        self.either(position, by_quotient, |query| {
-            Ok(Verdict { is_win: query.wins_by_search(position, only)?, basis: Basis::Search { only } })
-        })
+        self.either(position, by_quotient, |query| query.search_verdict(position, only))
     }
 
     /// The verdict on a sum of different games: by the rule of Nim if they prove tame, or else by search.
@@ -88,9 +86,7 @@ impl Query<'_> {
         let by_values = |query: &mut Self, steps| {
             Ok(query.proved_nim_heaps(position, steps)?.map(|heaps| Verdict::of_nim(heaps, Ending::Misere)))
         };
-        self.either(position, by_values, |query| {
-            Ok(Verdict { is_win: query.wins_by_search(position, only)?, basis: Basis::Search { only } })
-        })
+        self.either(position, by_values, |query| query.search_verdict(position, only))
     }
 
     /// The Nim heaps that a misère position plays as, if `steps` prove that it does.
@@ -140,19 +136,6 @@ impl Query<'_> {
         let Plan::Quotient(plan) = position.plan() else { return Ok(None) };
         self.quotient(position, plan, EXPLAINING)
     }
-
-    /// As [`exhaust`](Self::exhaust). Play may shrink the Nim heaps, and fewer of them have a quotient of their own.
-    pub(super) fn exhaust_by_either(&mut self, position: &Position, plan: QuotientPlan) -> Result<(), Error> {
-        let by_quotient = |query: &mut Self, steps| {
-            for nim in QuotientPlan::nim_sizes().take_while(|&nim| nim <= plan.nim) {
-                if query.quotient(position, QuotientPlan { nim, ..plan }, steps)?.is_none() {
-                    return Ok(None);
-                }
-            }
-            Ok(Some(()))
-        };
-        self.either(position, by_quotient, |query| query.exhaust_misere(position))
-    }
 }
 
 /// The steps to give a quotient before search is tried: a few for each sum that search could meet. They come in
@@ -162,10 +145,7 @@ pub(super) fn trial_steps(position: &Position) -> u64 {
     const MOST_OBJECTS: u64 = 256;
     let heaps =
         || position.live().flat_map(|(_, it)| it.heaps().iter().enumerate().map(move |heap| (it, heap)));
-    let splits = heaps().take(64).any(|(component, (heap, _))| {
-        let moves = component.heap_moves(heap);
-        moves.splits || moves.takes_inside
-    });
+    let splits = heaps().take(64).any(|(component, (heap, _))| component.heap_moves(heap).breaks());
     let (mut product, mut objects, mut largest) = (1u64, 0u64, 0);
     for (_, (_, &size)) in heaps() {
         (product, objects, largest) =

@@ -14,6 +14,7 @@
 //! Threads together solve every state that one would, and are charged for all that they solve. So the same
 //! holds: a question that fits would have fitted on one thread, and one that does not is asked again on one.
 
+mod exhaust;
 mod genus;
 mod misere;
 mod packed;
@@ -30,6 +31,7 @@ use once_cell::race::OnceBox;
 pub(crate) use query::Query;
 pub(crate) use verdict::{Basis, NimHeap, Verdict, large_heaps, nim_sum};
 
+use crate::cache::{DEFAULT_LIMIT, evict, small_share};
 use crate::lock::ForkSafeMutex;
 use crate::misere::Cache;
 use crate::search::{Part, Search};
@@ -39,7 +41,7 @@ use crate::{Budget, Rules};
 #[inline]
 fn shared() -> &'static Analyser {
     static SHARED: OnceBox<Analyser> = OnceBox::new();
-    SHARED.get_or_init(|| Box::new(Analyser::new(256 << 20)))
+    SHARED.get_or_init(|| Box::new(Analyser::new(DEFAULT_LIMIT)))
 }
 
 /// The quotients that every call in the process shares.
@@ -109,12 +111,16 @@ pub(crate) struct Analyser {
 
 impl Analyser {
     pub fn new(limit: u64) -> Self {
-        Self { kept: ForkSafeMutex::default(), limit: limit.into(), quotients: Cache::new(limit / 4) }
+        Self {
+            kept: ForkSafeMutex::default(),
+            limit: limit.into(),
+            quotients: Cache::new(small_share(limit)),
+        }
     }
 
     fn set_limit(&self, limit: u64) {
         self.limit.store(limit, Ordering::Relaxed);
-        self.quotients.set_limit(limit / 4);
+        self.quotients.set_limit(small_share(limit));
         self.evict();
     }
 
@@ -137,13 +143,9 @@ impl Analyser {
     }
 
     fn evict(&self) {
-        let (mut kept, mut room) = (self.kept.lock(), self.limit.load(Ordering::Relaxed));
-        let fits =
-            |search: &&Kept| room.checked_sub(search.bytes_with_rules()).map(|left| room = left).is_some();
-        let too_many = kept.len() - kept.iter().rev().take(MAX_KEPT).take_while(fits).count();
-        let evicted: Vec<Kept> = kept.drain(..too_many).collect();
-        // Freeing a large search is slow, so the lock goes first.
-        drop(kept);
+        let limit = self.limit.load(Ordering::Relaxed);
+        let evicted = evict(&mut self.kept.lock(), MAX_KEPT, limit, Kept::bytes_with_rules);
+        // Freeing a large search is slow, so it waits until the lock has gone.
         drop(evicted);
     }
 }

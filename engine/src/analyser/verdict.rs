@@ -1,8 +1,8 @@
 //! Who wins, found by carrying out a position's [`Plan`].
 
 use super::{Purpose, Query};
+use crate::budget::within_budget;
 use crate::plan::Plan;
-use crate::rules::State;
 use crate::search::{Question, Sum};
 use crate::{Component, Ending, Error, Position, Quotient, Rules};
 
@@ -56,26 +56,26 @@ impl Query<'_> {
     /// Who wins, with what is needed to say why and to find the winning moves.
     pub fn verdict(&mut self, position: &Position) -> Result<Verdict, Error> {
         let ending = position.ending();
-        let (is_win, basis) = match position.plan() {
-            Plan::Over => (ending == Ending::Misere, Basis::Over),
+        match position.plan() {
+            Plan::Over => Ok(Verdict { is_win: ending == Ending::Misere, basis: Basis::Over }),
             Plan::Formula { component } => {
                 self.meter().formula(position.size() as u64 / 8)?;
                 let is_win = wins_by_formula(&position.components()[component], ending);
-                (is_win.expect("the plan found a formula"), Basis::Formula { component, alone: true })
+                let is_win = is_win.expect("the plan found a formula");
+                Ok(Verdict { is_win, basis: Basis::Formula { component, alone: true } })
             }
-            Plan::Search { only } if position.may_prove_tame() => return self.tame_verdict(position, only),
-            Plan::Search { only } => (self.wins_by_search(position, only)?, Basis::Search { only }),
-            Plan::Quotient(plan) => return self.quotient_verdict(position, plan),
             Plan::NimHeaps => match self.nim_heaps(position) {
-                Ok(heaps) => return Ok(Verdict::of_nim(heaps, ending)),
-                Err(error @ Error::BudgetExceeded { .. }) => (
-                    true,
-                    Basis::Formula { component: self.lone_winner(position).ok_or(error)?, alone: false },
-                ),
-                Err(error) => return Err(error),
+                Ok(heaps) => Ok(Verdict::of_nim(heaps, ending)),
+                Err(error @ Error::BudgetExceeded { .. }) => {
+                    let component = self.lone_winner(position)?.ok_or(error)?;
+                    Ok(Verdict { is_win: true, basis: Basis::Formula { component, alone: false } })
+                }
+                Err(error) => Err(error),
             },
-        };
-        Ok(Verdict { is_win, basis })
+            Plan::Search { only } => self.search_verdict(position, only),
+            Plan::TameOrSearch { only } => self.tame_verdict(position, only),
+            Plan::Quotient(plan) => self.quotient_verdict(position, plan),
+        }
     }
 
     /// Who wins, and no more. Of the components that need search, the largest is only asked whether its
@@ -104,7 +104,7 @@ impl Query<'_> {
         Ok(heaps)
     }
 
-    fn push_nim_heaps(
+    pub(super) fn push_nim_heaps(
         &mut self,
         index: usize,
         component: &Component,
@@ -122,7 +122,7 @@ impl Query<'_> {
     }
 
     /// The Grundy value by a table or search.
-    fn search_value(&mut self, component: &Component) -> Result<u64, Error> {
+    pub(super) fn search_value(&mut self, component: &Component) -> Result<u64, Error> {
         if let Some(value) = self.tabled_value(component) {
             return value;
         }
@@ -158,7 +158,15 @@ impl Query<'_> {
         })
     }
 
-    pub(super) fn wins_by_search(&mut self, position: &Position, only: Option<usize>) -> Result<bool, Error> {
+    pub(super) fn search_verdict(
+        &mut self,
+        position: &Position,
+        only: Option<usize>,
+    ) -> Result<Verdict, Error> {
+        Ok(Verdict { is_win: self.wins_by_search(position, only)?, basis: Basis::Search { only } })
+    }
+
+    fn wins_by_search(&mut self, position: &Position, only: Option<usize>) -> Result<bool, Error> {
         if let Some(only) = only.map(|index| &position.components()[index]) {
             if position.ending() == Ending::Normal {
                 return Ok(!self.has_value(only, 0)?);
@@ -172,55 +180,22 @@ impl Query<'_> {
     }
 
     /// The one component that is won by formula, if all the others sum to 0. Its value is then not needed.
-    fn lone_winner(&mut self, position: &Position) -> Option<usize> {
+    fn lone_winner(&mut self, position: &Position) -> Result<Option<usize>, Error> {
         let (mut others, mut winner) = (Vec::new(), None);
         for (index, component) in position.live() {
             if component.abilities().values.is_some() {
-                self.push_nim_heaps(index, component, &mut others).ok()?;
-            } else if wins_by_formula(component, Ending::Normal)?
-                && (winner.replace(index).is_some() || !names_winning_move(component))
-            {
-                return None;
+                if within_budget(self.push_nim_heaps(index, component, &mut others))?.is_none() {
+                    return Ok(None);
+                }
+                continue;
+            }
+            match wins_by_formula(component, Ending::Normal) {
+                Some(false) => {}
+                Some(true) if winner.is_none() && names_winning_move(component) => winner = Some(index),
+                _ => return Ok(None),
             }
         }
-        winner.filter(|_| position.ending() == Ending::Normal && nim_sum(&others) == 0)
-    }
-
-    /// Does all the tabulating and searching that any later position of the game could need.
-    pub fn exhaust(&mut self, position: &Position) -> Result<(), Error> {
-        let plan = position.plan();
-        if matches!(plan, Plan::Over | Plan::Formula { .. }) {
-            return Ok(());
-        }
-        let misere = position.ending() == Ending::Misere;
-        for (index, component) in position.live() {
-            let abilities = component.abilities();
-            if abilities.values.is_some() && (abilities.tame || !misere) {
-                self.push_nim_heaps(index, component, &mut Vec::new())?;
-            } else if !misere && !self.exhaust_packed(component, Ending::Normal)? {
-                self.search_value(component)?;
-            }
-        }
-        match plan {
-            Plan::Quotient(plan) => self.exhaust_by_either(position, plan),
-            Plan::Search { .. } if position.may_prove_tame() => {
-                let by_values =
-                    |query: &mut Self, steps| Ok(query.proved_nim_heaps(position, steps)?.map(drop));
-                self.either(position, by_values, |query| query.exhaust_misere(position))
-            }
-            Plan::Search { .. } if misere => self.exhaust_misere(position),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn exhaust_misere(&mut self, position: &Position) -> Result<(), Error> {
-        if let Some((_, only)) = position.only_live()
-            && self.exhaust_packed(only, Ending::Misere)?
-        {
-            return Ok(());
-        }
-        let (search, sum) = self.hold_misere(position, Purpose::Exhaust)?;
-        self.search(search, |search, game| Ok(search.exhaust_misere(game, sum, game.meter)?))
+        Ok(winner.filter(|_| position.ending() == Ending::Normal && nim_sum(&others) == 0))
     }
 
     pub(super) fn hold_normal(&mut self, component: &Component) -> Result<usize, Error> {
@@ -239,7 +214,7 @@ impl Query<'_> {
         let sum = self.search(search, |search, game| {
             let components = position.components().iter().zip(indices);
             let states = components
-                .flat_map(|(component, rules)| parts(component).map(move |part| game.start(rules, &part)));
+                .flat_map(|(component, rules)| component.parts().map(move |part| game.start(rules, &part)));
             // They are numbered as they come, since a list of millions would be many times the position's size.
             let mut refused = Ok(());
             let sum = search.misere_sum(
@@ -264,14 +239,6 @@ fn wins_by_formula(component: &Component, ending: Ending) -> Option<bool> {
     match abilities.formula(ending) {
         Some(formula) => Some(formula.is_win(state, ending)),
         None => abilities.strategy.as_ref().filter(|_| ending == Ending::Normal)?.is_win(state),
-    }
-}
-
-/// The states that a component is the sum of.
-pub(super) fn parts(component: &Component) -> Box<dyn Iterator<Item = State> + '_> {
-    match &component.abilities().parts {
-        Some(ability) => ability.each_part(component.state()),
-        None => Box::new(std::iter::once(State::from_slice(component.state()))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The moves that keep a win, found in the way that the verdict was.
 
-use super::verdict::{distinct_rules, parts};
+use super::verdict::distinct_rules;
 use super::{Basis, NimHeap, Purpose, Query, Verdict, large_heaps, nim_sum};
 use crate::rules::{Flow, Sink, Stop};
 use crate::{Component, Ending, Error, Move, Position};
@@ -86,8 +86,7 @@ impl Query<'_> {
     /// split into heaps worth more than 1 and leave the sum 0.
     fn endgame_moves(&self, component: &Component, place: usize, others: u64, sink: Sink) -> Flow {
         let values = component.abilities().values.as_ref().expect("a tame game has values");
-        let moves = component.heap_moves(place);
-        let ways = if moves.splits || moves.takes_inside { 2 } else { 1 };
+        let ways = if component.heap_moves(place).breaks() { 2 } else { 1 };
         for (target, want_large) in [(others ^ 1, false), (others, true)].into_iter().take(ways) {
             values.moves_to(component.state(), place, target, &self.tables, &mut |mv| {
                 let mut large = false;
@@ -146,7 +145,7 @@ impl Query<'_> {
         let (search, whole) = self.hold_misere(position, Purpose::Misere)?;
         let components = position.components().iter().zip(distinct_rules(position).1);
         for (index, (component, rules)) in components.enumerate() {
-            for (part, state) in parts(component).enumerate() {
+            for (part, state) in component.parts().enumerate() {
                 let state = &state;
                 let before = self.search(search, |search, game| {
                     Ok(search.misere_sum(game, [game.start(rules, state)?], game.meter)?)

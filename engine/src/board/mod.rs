@@ -26,26 +26,26 @@ use crate::{Edge, Move, Reason, Rules, Slide, heap_label};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BoardKind {
-    /// A list of heaps.
+    /// A list of heaps. Its state is their sizes.
     Heaps,
-    /// A row of coins.
+    /// A row of coins. Its state has 1 for a head and 0 for a tail.
     Coins,
     /// Rows of coins. Its state is the number of columns, and then the coins row by row, 1 for a head.
     CoinGrid,
-    /// One heap, and a limit on the next take.
+    /// One heap, and a limit on the next take. Its state is those two numbers.
     LimitedHeap,
-    /// A graph, played at its vertices.
+    /// A graph, played at its vertices. Its state is the two ends of each edge, and each lone vertex twice.
     Graph,
-    /// A graph that stands on the ground, vertex 0, played on its edges.
+    /// A graph that stands on the ground, vertex 0, played on its edges. Its state is the two ends of each.
     GroundedGraph,
-    /// Tokens on the vertices of a directed graph.
+    /// Tokens on the vertices of a directed graph. Its state is the vertex of each.
     Tokens,
     /// A grid of cells, each free or covered. Its state is the number of columns, and then the cells row by
     /// row, 1 for a free one.
     Grid,
     /// A bar of squares with a poisoned corner. Its state is the length of each row, from the top.
     Bar,
-    /// The states of a [game of your own](crate::custom::StateGame).
+    /// The states of a [game of your own](crate::custom::StateGame). Only that game knows what the numbers mean.
     States,
 }
 
@@ -107,6 +107,11 @@ pub(crate) trait Board {
 
     /// How much there is to play with at a place, by which places and whole states are called large or small.
     fn weight(&self, state: &[u64], place: usize) -> u64;
+
+    /// The same of a whole state.
+    fn total_weight(&self, state: &[u64]) -> u128 {
+        (0..self.places(state).len()).map(|place| u128::from(self.weight(state, place))).sum()
+    }
 
     /// The place that a move is chiefly made at, unless it names none.
     fn place_of(&self, state: &[u64], mv: &Move) -> Option<usize>;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::places::{Places, last_place};
 use crate::error::listed;
+use crate::rules::heap_game::MEX_THEORY;
 use crate::rules::move_rules::{largest, locate, moves_by_place, only_take, sort_and_drop_empty};
 use crate::rules::{
     Build, Definition, Flow, GrundyValues, MoveRules, Moves, Rng, Sink, State, Tables, Valuation, define,
@@ -21,9 +22,8 @@ pub(super) static RULESET: Ruleset = Ruleset {
 };
 
 pub(super) fn definition(places: &Places) -> Definition {
-    let mut definition: Definition = define(Heaps(places.clone())).heap_parts().values().into();
-    definition.abilities.sequence = Some(Valuation::Own(Arc::new(places.clone())));
-    definition
+    let valuation = Valuation::Own(Arc::new(places.clone()));
+    define(Heaps(places.clone())).heap_parts().values().sequence(valuation).into()
 }
 
 struct Heaps(Places);
@@ -159,7 +159,6 @@ impl GrundyValues for Heaps {
     }
 
     fn theory(&self) -> &'static str {
-        "Each heap plays like a Nim heap whose size is its Grundy value: the least number that is \
-         not the value of a position one move away."
+        MEX_THEORY
     }
 }

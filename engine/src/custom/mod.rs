@@ -42,6 +42,7 @@ pub use state_game::StateGame;
 use crate::{Rules, Ruleset};
 
 /// What [`Rules::ruleset`] gives for games of your own. The notation does not know them.
+#[doc(hidden)]
 pub static RULESETS: [&Ruleset; 3] = [&heaps::RULESET, &coins::RULESET, &states::RULESET];
 
 /// A [`PlaceGame`], a [`StateGame`], or the two games that a tartan crosses.
@@ -85,11 +86,13 @@ impl Rules {
     }
 
     /// The [`PlaceGame`] or [`StateGame`] that made these rules, if it is a `G`.
+    #[doc(hidden)]
     pub fn custom_game<G: Any + Send + Sync>(&self) -> Option<Arc<G>> {
         self.custom()?.game()
     }
 
     /// The games among the rows and among the columns, if this is a [`tartan`](Self::tartan) of a game of your own.
+    #[doc(hidden)]
     pub fn custom_factors(&self) -> Option<[Self; 2]> {
         self.custom_game().map(Arc::unwrap_or_clone)
     }

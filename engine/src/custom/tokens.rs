@@ -15,6 +15,12 @@ impl Position {
     /// Each independent part is a token, and each state that it can reach is a vertex. Where a heap stays one
     /// heap, its vertex is its size.
     ///
+    /// ```
+    /// let tokens = "nim 1 2".parse::<nimatron::Position>()?.to_tokens(&Default::default())?;
+    /// assert_eq!(tokens.to_string(), "tokens(1>0,2>0,2>1) 1 2");
+    /// # Ok::<(), nimatron::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The budget's errors, or [`Error::InvalidPosition`] if the graph is too large for `tokens`.
     pub fn to_tokens(&self, budget: &Budget) -> Result<Self, Error> {

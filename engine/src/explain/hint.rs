@@ -5,9 +5,9 @@
 use std::fmt;
 
 use crate::analyser::Query;
-use crate::budget::Meter;
+use crate::budget::{Meter, within_budget};
 use crate::error::listed;
-use crate::rules::State;
+
 use crate::{BoardKind, Budget, Component, Ending, Error, Move, Outcome, Position, Rules};
 
 /// The most positions or moves that are tried in search of a rule.
@@ -55,9 +55,10 @@ impl Position {
         let mut winning_move = analysis.best_move.filter(|_| analysis.outcome == Outcome::Win);
         let small = budget.clone().with_work(budget.work().min(MOST_WORK));
         let sizes = Query::new(&small).ask(|query| sizes_to_leave(self, winning_move.as_ref(), query));
-        let mut rule = if_affordable(sizes)?;
+        // A rule that costs too much to find is left out.
+        let mut rule = within_budget(sizes)?.flatten();
         if let (None, Some(best)) = (&rule, &winning_move)
-            && let Some(mv) = if_affordable(move_to_twins(self, best, &Meter::new(&small)))?
+            && let Some(mv) = within_budget(move_to_twins(self, best, &Meter::new(&small)))?.flatten()
         {
             (rule, winning_move) = (Some(twins_rule(self)), Some(mv));
         }
@@ -68,14 +69,6 @@ impl Position {
             None => "No move wins from here against perfect play, so play on and watch for a mistake.".into(),
         };
         Ok(Hint { rule, winning_move, summary })
-    }
-}
-
-/// A rule that costs too much to find is left out.
-fn if_affordable<T>(found: Result<Option<T>, Error>) -> Result<Option<T>, Error> {
-    match found {
-        Err(Error::BudgetExceeded { .. }) => Ok(None),
-        found => found,
     }
 }
 
@@ -110,10 +103,7 @@ type IsLost<'a> = &'a mut dyn FnMut(&[u64]) -> Result<bool, Error>;
 
 fn lost_sizes(rules: &Rules, size: u64, left: Option<u64>, is_lost: IsLost) -> Result<Option<String>, Error> {
     let least = size.saturating_sub(MOST_TRIED);
-    let splits = |size| {
-        let moves = rules.moves().heap_moves(&[size], 0);
-        moves.splits || moves.takes_inside
-    };
+    let splits = |size| rules.moves().heap_moves(&[size], 0).breaks();
     if (least..=size).any(splits) {
         return Ok(None);
     }
@@ -193,29 +183,12 @@ fn move_to_twins(position: &Position, best: &Move, meter: &Meter) -> Result<Opti
     for mv in [best.clone()].into_iter().chain(position.legal_moves().take(MOST_TRIED as usize)) {
         // The state is taken apart, and at worst each part is compared with every other.
         meter.work(size * (size / 8 + 8))?;
-        if is_twinned(&position.after(&mv)) {
+        let after = position.after(&mv);
+        if after.is_paired() && !after.is_over() {
             return Ok(Some(mv));
         }
     }
     Ok(None)
-}
-
-fn is_twinned(position: &Position) -> bool {
-    let mut single: Vec<(State, &Rules)> = Vec::new();
-    for (_, component) in position.live() {
-        let (rules, state) = (component.moves(), component.state());
-        let parts =
-            component.abilities().parts.as_ref().map_or_else(|| vec![state.into()], |it| it.parts(state));
-        for mut part in parts.into_iter().filter(|part| rules.has_move(part)) {
-            rules.simplify(&mut part);
-            let part = (part, component.rules());
-            match single.iter().position(|other| *other == part) {
-                Some(twin) => drop(single.swap_remove(twin)),
-                None => single.push(part),
-            }
-        }
-    }
-    single.is_empty() && !position.is_over()
 }
 
 fn twins_rule(position: &Position) -> String {

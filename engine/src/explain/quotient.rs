@@ -60,7 +60,7 @@ fn working(position: &Position, quotient: &Quotient) -> String {
     };
     let (count, name) = (heaps().count(), |element: Element| quotient.name(element.into()));
     let each = heaps().take(MOST_LISTED).map(|(index, heap, size, element)| {
-        format!("{} ({size}) has the element {}", label(position, index, heap), name(element))
+        format!("{} ({size}) has the element {}", position.label(index, heap), name(element))
     });
     let others = (count > MOST_LISTED).then(|| format!("so on for {} more", count - MOST_LISTED));
     let (each, product) = (listed(each.chain(others), "and"), name(quotient.element_of(position)));
@@ -81,12 +81,6 @@ fn working(position: &Position, quotient: &Quotient) -> String {
         ),
     };
     format!("Heap {each}. Their product is {word}, which this quotient's {rules} to {product}.")
-}
-
-fn label(position: &Position, index: usize, heap: usize) -> String {
-    let component = &position.components()[index];
-    let label = component.board().label(component.state(), heap);
-    if position.components().len() > 1 { format!("{label} in part {}", index + 1) } else { label }
 }
 
 fn why_it_works(position: &Position, quotient: &Quotient, mv: &Move) -> String {

@@ -73,12 +73,10 @@ pub(super) fn moved_heap(position: &Position, nim_heaps: &[NimHeap], mv: &Move) 
     })
 }
 
-pub(super) fn row(position: &Position, nim_heap: &NimHeap) -> Row {
-    let component = &position.components()[nim_heap.component];
-    let part = format!("part {}", nim_heap.component + 1);
-    let Some(place) = nim_heap.place else { return Row { label: part, size: None, value: nim_heap.value } };
-    let (label, size) =
-        (component.board().label(component.state(), place), component.heaps().get(place).copied());
-    let label = if position.components().len() > 1 { format!("{label} in {part}") } else { label };
-    Row { label, size, value: nim_heap.value }
+pub(super) fn row(position: &Position, &NimHeap { component, place, value }: &NimHeap) -> Row {
+    let Some(place) = place else {
+        return Row { label: format!("part {}", component + 1), size: None, value };
+    };
+    let size = position.components()[component].heaps().get(place).copied();
+    Row { label: position.label(component, place), size, value }
 }

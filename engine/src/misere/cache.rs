@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::growth::Reached;
 use super::{Goal, Growth};
 use crate::budget::Meter;
+use crate::cache::evict;
 use crate::lock::ForkSafeMutex;
 
 /// The most games kept, so that finding one stays quick.
@@ -67,10 +68,7 @@ impl Cache {
     }
 
     fn evict(&self, kept: &mut Vec<Growth>) {
-        let mut room = self.limit.load(Ordering::Relaxed);
-        let fits = |growth: &&Growth| room.checked_sub(growth.bytes()).map(|left| room = left).is_some();
-        let too_many = kept.len() - kept.iter().rev().take(MAX_KEPT).take_while(fits).count();
-        kept.drain(..too_many);
+        evict(kept, MAX_KEPT, self.limit.load(Ordering::Relaxed), Growth::bytes);
     }
 
     #[cfg(test)]

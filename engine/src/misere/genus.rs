@@ -17,6 +17,7 @@ pub struct Genus {
 
 impl Genus {
     /// A genus whose last two `exponents` alternate for ever, or `None` if there are fewer than two.
+    #[doc(hidden)]
     pub fn new(grundy: u64, mut exponents: Vec<u64>) -> Option<Self> {
         while matches!(exponents[..], [.., first, _, last] if first == last) {
             exponents.pop();

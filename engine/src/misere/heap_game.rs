@@ -54,9 +54,5 @@ impl HeapGame {
 
 /// A heap among the first `known` that is of the same class as `heap`, if there is one.
 pub(super) fn representative(heap: u64, known: usize, period: Option<Period>) -> Option<usize> {
-    match period {
-        _ if heap < known as u64 => Some(heap as usize),
-        Some(Period { period, preperiod }) => Some((preperiod + (heap - preperiod) % period) as usize),
-        None => None,
-    }
+    if heap < known as u64 { Some(heap as usize) } else { period.map(|period| period.fold(heap) as usize) }
 }

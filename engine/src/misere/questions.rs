@@ -41,8 +41,7 @@ impl Position {
 /// # Errors
 /// As [`sequence`](crate::sequence()).
 pub fn misere_outcomes(rules: &Rules, heaps: Range<u64>, budget: &Budget) -> Result<Vec<Outcome>, Error> {
-    let outcome =
-        |query: &mut Query, it: &Position| Ok(if query.is_win(it)? { Outcome::Win } else { Outcome::Loss });
+    let outcome = |query: &mut Query, it: &Position| query.is_win(it).map(Outcome::of);
     require_sequence(rules)?;
     Query::new(budget).ask(|query| query.each_alone(rules, heaps.clone(), outcome))
 }

@@ -234,9 +234,10 @@ impl Quotient {
     /// The element of a heap that it covers, in a component of its game or else of Nim.
     #[inline]
     pub(crate) fn element_in(&self, component: &Component, heap: u64) -> Element {
-        match !component.rules().is_nim() {
-            true => self.element(heap).expect("the quotient covers the position") as Element,
-            false => self.stage.elements[heap as usize],
+        if component.rules().is_nim() {
+            self.stage.elements[heap as usize]
+        } else {
+            self.element(heap).expect("the quotient covers the position") as Element
         }
     }
 

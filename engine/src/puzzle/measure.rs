@@ -2,7 +2,7 @@
 
 use super::{Difficulty, Puzzle};
 use crate::analyser::Query;
-use crate::{Bot, Budget, Component, Error, Move, Position, Resource};
+use crate::{Bot, Budget, Error, Move, Position, Resource};
 
 /// Depth is counted no further, since each level costs many times the one before.
 const MAX_DEPTH: usize = 4;
@@ -48,7 +48,7 @@ impl<'a> Gauge<'a> {
 
     fn has_obvious(&self, position: &Position, solutions: &[Move]) -> Result<bool, Error> {
         let greedy = Bot::Greedy.choose(position, 0, 0, self.query.meter().budget())?;
-        Ok(solutions.iter().any(|mv| Some(mv) == greedy.as_ref() || is_paired(&position.after(mv))))
+        Ok(solutions.iter().any(|mv| Some(mv) == greedy.as_ref() || position.after(mv).is_paired()))
     }
 
     /// Whether the player to move, who wins, can do so with at most `moves` moves of their own.
@@ -92,23 +92,4 @@ impl<'a> Gauge<'a> {
         meter.tick(steps)?;
         self.query.check_series()
     }
-}
-
-/// Whether the parts that still have a move fall into equal pairs.
-fn is_paired(position: &Position) -> bool {
-    let mut unpaired: Vec<Component> = Vec::new();
-    for component in position.components() {
-        let parts = match &component.abilities().parts {
-            Some(parts) => parts.parts(component.state()),
-            None => vec![component.state().into()],
-        };
-        let parts = parts.iter().filter_map(|part| Component::new(component.rules().clone(), part).ok());
-        for part in parts.filter(Component::has_move).map(|part| part.simplified()) {
-            match unpaired.iter().position(|other| *other == part) {
-                Some(twin) => drop(unpaired.swap_remove(twin)),
-                None => unpaired.push(part),
-            }
-        }
-    }
-    unpaired.is_empty()
 }

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use rand::SeedableRng;
 
 use self::measure::Gauge;
-use crate::error::{clip, suggest};
+use crate::error::{clip, named};
 use crate::rules::Rng;
 use crate::{Budget, Error, Move, Position};
 
@@ -114,11 +114,7 @@ impl FromStr for Difficulty {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|known| known.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| {
-            let hint = suggest(name, Self::ALL.iter().map(|known| known.name()));
-            Error::InvalidArgument(format!("unknown difficulty \"{}\": {hint}", clip(name)))
-        })
+        named(name, "difficulty", Self::ALL, Self::name)
     }
 }
 

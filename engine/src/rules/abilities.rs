@@ -186,6 +186,12 @@ impl<G: MoveRules> Declared<G> {
         self
     }
 
+    /// Declares the values of single heaps, for a game that has `values` of its own.
+    pub fn sequence(mut self, valuation: Valuation) -> Self {
+        self.abilities.sequence = Some(valuation);
+        self
+    }
+
     pub fn tabled_value(mut self) -> Self
     where
         G: TabledValue,

@@ -68,6 +68,10 @@ pub(crate) trait HeapGame: Clone + Send + Sync + 'static {
     }
 }
 
+/// What a heap is worth where no formula says more.
+pub(crate) const MEX_THEORY: &str = "Each heap plays like a Nim heap whose size is its Grundy value: the least \
+                                     number that is not the value of a position one move away.";
+
 /// The Grundy values of a heap game's single heaps.
 pub(crate) trait HeapValues: HeapGame {
     fn valuation(&self) -> Valuation;
@@ -77,8 +81,7 @@ pub(crate) trait HeapValues: HeapGame {
 
     /// What a heap is worth, in words.
     fn theory(&self) -> &'static str {
-        "Each heap plays like a Nim heap whose size is its Grundy value: the least number that is \
-         not the value of a position one move away."
+        MEX_THEORY
     }
 }
 

@@ -203,6 +203,7 @@ impl Rules {
     }
 
     /// The most heaps that one move names: k in Moore's Nim.
+    #[doc(hidden)]
     pub fn heaps_per_move(&self) -> u64 {
         self.moves().heaps_per_move()
     }

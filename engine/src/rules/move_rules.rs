@@ -15,6 +15,7 @@ pub(crate) type Rng = rand::rngs::Xoshiro256PlusPlus;
 /// The kinds of move that one heap allows, which decide what a click on it can mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct HeapMoves {
     /// Some move takes objects and leaves the rest in one heap, or leaves nothing.
     pub takes: bool,
@@ -24,6 +25,13 @@ pub struct HeapMoves {
     pub splits: bool,
     /// Some move leaves three heaps. A game of your own never says so, as its scene lists such moves in words.
     pub leaves_three: bool,
+}
+
+impl HeapMoves {
+    /// Whether some move leaves more than one heap.
+    pub(crate) fn breaks(self) -> bool {
+        self.splits || self.takes_inside
+    }
 }
 
 /// The rules of one game, with no strategy in them. Moves are made in component 0.

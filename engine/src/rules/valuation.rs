@@ -12,8 +12,8 @@ use crate::{Error, MAX_HEAP, Method, Period};
 
 #[derive(Clone)]
 pub(crate) enum Valuation {
-    /// A closed form. Its largest value on heaps 0..=n is that of one of the last four, or of the last
-    /// heap that is one short of a power of two.
+    /// A closed form. Its largest value on heaps 0..=n must be that of one of the last four, or of the last
+    /// heap that is one short of a power of two. A game whose values repeat has a table instead.
     Formula(fn(u64) -> u64),
     /// A table of values, which may prove a period.
     Table(Recurrence),
@@ -92,9 +92,7 @@ impl Computed {
     #[inline]
     pub fn value(&self, heap: u64) -> u64 {
         let index = match self.period {
-            Some(Period { period, preperiod }) if heap >= self.values.len() as u64 => {
-                preperiod + (heap - preperiod) % period
-            }
+            Some(period) if heap >= self.values.len() as u64 => period.fold(heap),
             _ => heap,
         };
         self.values[index as usize]

@@ -55,6 +55,7 @@ static FEATURED: &[&Ruleset] = &[
 
 impl Ruleset {
     /// Whether it is one of the few well-known games to show a newcomer first.
+    #[doc(hidden)]
     pub fn is_featured(&self) -> bool {
         FEATURED.iter().any(|featured| featured.name == self.name)
     }

@@ -15,8 +15,7 @@ use super::{lasker, nim, octal};
 use crate::error::listed;
 use crate::rules::move_rules::{largest, locate_among_many, only_take, sort_and_drop_empty, total};
 use crate::rules::{
-    Build, Built, Definition, Flow, GrundyValues, MoveRules, Moves, Rng, Sink, State, Tables, Valuation,
-    define,
+    Build, Built, Flow, GrundyValues, MoveRules, Moves, Rng, Sink, State, Tables, Valuation, define,
 };
 use crate::{BoardKind, Error, HeapMoves, Move, Ruleset, heap_label};
 
@@ -39,14 +38,12 @@ fn build(text: &mut String) -> Built {
         ([4], [3]) => lasker::RULESET.plain_definition(),
         (digits, []) if code.most_heaps() < 3 => octal::octal(digits),
         _ => {
-            let game = TakeAndBreak(Arc::new(code));
-            let sequence = Some(game.valuation());
-            let digits = game.0.repeating.is_empty().then(|| game.0.first.clone());
-            let declared =
-                digits.into_iter().fold(define(game).heap_parts().values(), |it, digits| it.code(digits));
-            let mut definition = Definition::from(declared);
-            definition.abilities.sequence = sequence;
-            definition
+            let code = Arc::new(code);
+            let declared = define(TakeAndBreak(code.clone()))
+                .heap_parts()
+                .values()
+                .sequence(Valuation::Own(code.clone()));
+            if code.repeating.is_empty() { declared.code(code.first.clone()) } else { declared }.into()
         }
     })
 }

@@ -1,8 +1,10 @@
 //! The scenes of a position, a verdict, a game and a selection.
 
+use once_cell::race::OnceBox;
+
 use super::abridge::{abridge, entries};
 use super::boards::{Picks, View, builder};
-use super::narrative::{history, status};
+use super::narrative::{named_history, player_names, status};
 use super::words::{sentence, shorten};
 use super::{Caption, Panel, Scene, Selection, Tone};
 use crate::{Bot, Component, Error, Game, Move, Outcome, PRESETS, Position};
@@ -79,7 +81,7 @@ impl Scene {
     pub fn of_game(game: &Game, bots: [Option<Bot>; 2], detail: Detail) -> Self {
         let mut scene =
             Self::build(game.position(), game.start(), &Picks::default(), game.moves().last(), detail);
-        let last = history(game, bots, game.moves().len().saturating_sub(1));
+        let last = named_history(game, &player_names(bots), game.moves().len().saturating_sub(1));
         scene.captions.extend(last.iter().map(|line| caption(&sentence(line), Tone::Muted)));
         scene.captions.push(caption(&status(game, bots), Tone::Plain));
         scene
@@ -140,9 +142,11 @@ fn panel(view: &View, in_sum: bool) -> Panel {
 
 /// "The 21 game". Only a preset's name says what its moves are, so other starts keep their rules as a title.
 fn well_known_name(start: &Component) -> Option<String> {
-    let title = start.moves().title(start.state())?;
-    let mut presets = PRESETS.iter().filter_map(|(_, notation)| notation.parse::<Position>().ok());
-    presets.any(|preset| preset.components().contains(start)).then_some(title)
+    static STARTS: OnceBox<Vec<Position>> = OnceBox::new();
+    let read = |(_, notation): &(&str, &str)| notation.parse().expect("a preset is notation");
+    let presets = STARTS.get_or_init(|| Box::new(PRESETS.iter().map(read).collect()));
+    presets.iter().find(|preset| preset.components().contains(start))?;
+    start.moves().title(start.state())
 }
 
 pub(super) fn game_name(component: &Component) -> String {

@@ -3,7 +3,7 @@
 //! Python keeps a result as a record of plain fields, which may have come from a pickle. So results are
 //! drawn from those fields, and the `kept_` functions make the engine's types of them again.
 
-pub use super::narrative::{NUMBERED_PLAYERS, history, named_history, player_names, status};
+pub use super::narrative::{NUMBERED_PLAYERS, named_history, player_names, status};
 pub use super::pages::{KeptAnalysis, explanation_html, explanation_text, fill, rule_lines};
 pub use super::tables::{
     binary_table_html, genera_text, quotient_html, quotient_text, review_html, review_text, score_caption,

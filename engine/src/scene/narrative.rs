@@ -31,12 +31,7 @@ pub fn status(game: &Game, bots: [Option<Bot>; 2]) -> String {
     }
 }
 
-/// A line for each move from the ply `since` on, saying who played what.
-pub fn history(game: &Game, bots: [Option<Bot>; 2], since: usize) -> Vec<String> {
-    named_history(game, &player_names(bots), since)
-}
-
-/// The same, with `names` by seat.
+/// A line for each move from the ply `since` on, saying who played what. `names` are by seat.
 pub fn named_history(game: &Game, names: &[String; 2], since: usize) -> Vec<String> {
     let (mut position, mut lines) = (game.start().clone(), Vec::new());
     for (ply, mv) in game.moves().iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::{ImpartialGame, SolveError};
 use crate::budget::Meter;
-use crate::component::weight;
+
 use crate::rules::State;
 use crate::{Error, Move, Rules};
 
@@ -61,7 +61,7 @@ impl ImpartialGame for BuiltIn<'_> {
 
     /// Weights under different rules do not compare, so earlier rules count as larger.
     fn size(&self, part: &Part) -> u64 {
-        let weight = weight(self.rules[part.rules].board_kind().board(), &part.state).min((1 << 48) - 1);
+        let weight = self.rules[part.rules].board_kind().board().total_weight(&part.state).min((1 << 48) - 1);
         ((self.rules.len() - part.rules) as u64) << 48 | weight as u64
     }
 

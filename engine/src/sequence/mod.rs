@@ -25,6 +25,14 @@ pub struct Period {
     pub preperiod: u64,
 }
 
+impl Period {
+    /// The least heap that the period makes equal to `heap`.
+    #[inline]
+    pub(crate) fn fold(self, heap: u64) -> u64 {
+        heap.checked_sub(self.preperiod).map_or(heap, |beyond| self.preperiod + beyond % self.period)
+    }
+}
+
 /// A sequence's values, by heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Values<'a> {

@@ -9,12 +9,13 @@ use once_cell::race::OnceBox;
 use super::Recurrence;
 use super::growth::Growth;
 use super::simd::Isa;
+use crate::cache::DEFAULT_LIMIT;
 use crate::lock::ForkSafeMutex;
 
 /// The cache of the whole process.
 pub fn global() -> &'static Cache {
     static CACHE: OnceBox<Cache> = OnceBox::new();
-    CACHE.get_or_init(|| Box::new(Cache::new(256 << 20, Isa::detect())))
+    CACHE.get_or_init(|| Box::new(Cache::new(DEFAULT_LIMIT as usize, Isa::detect())))
 }
 
 pub fn set_cache_limit(bytes: u64) {

@@ -127,9 +127,7 @@ impl Table {
     pub fn value(&self, heap: u64) -> u64 {
         debug_assert!(self.covers(heap));
         let index = match self.period() {
-            Some(Period { period, preperiod }) if heap >= self.milestone.heaps as u64 => {
-                preperiod + (heap - preperiod) % period
-            }
+            Some(period) if heap >= self.milestone.heaps as u64 => period.fold(heap),
             _ => heap,
         };
         self.values[index as usize].into()

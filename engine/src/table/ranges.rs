@@ -187,8 +187,7 @@ impl RangeValues {
             Self::Blocks(blocks, _) => return blocks.value(heap),
             Self::Table(whole) => &whole.table,
         };
-        let folded = period.and_then(|it| Some(it.preperiod + heap.checked_sub(it.preperiod)? % it.period));
-        values[folded.unwrap_or(heap) as usize].into()
+        values[period.map_or(heap, |period| period.fold(heap)) as usize].into()
     }
 
     /// The period that is proved for every heap, if any.

@@ -10,6 +10,7 @@ use once_cell::race::OnceBox;
 
 use crate::Error;
 use crate::budget::Meter;
+use crate::cache::{DEFAULT_LIMIT, evict, small_share};
 use crate::lock::ForkSafeMutex;
 
 /// Which table to compute: a game, and how far.
@@ -38,8 +39,6 @@ pub(crate) type AnyWhole = Arc<dyn Any + Send + Sync>;
 
 /// The most tables kept, so that finding one stays quick.
 const MAX_KEPT: usize = 128;
-/// These tables may hold this fraction of the cache limit.
-const SHARE: u64 = 4;
 
 struct Kept {
     /// Each with its bytes. The one used least recently is first.
@@ -49,7 +48,7 @@ struct Kept {
 
 impl Default for Kept {
     fn default() -> Self {
-        Self { tables: Vec::new(), limit: (256 << 20) / SHARE }
+        Self { tables: Vec::new(), limit: small_share(DEFAULT_LIMIT) }
     }
 }
 
@@ -63,10 +62,7 @@ impl Kept {
     }
 
     fn evict(&mut self) {
-        let mut bytes: u64 = self.tables.iter().map(|(_, bytes)| bytes).sum();
-        while bytes > self.limit || self.tables.len() > MAX_KEPT {
-            bytes -= self.tables.remove(0).1;
-        }
+        evict(&mut self.tables, MAX_KEPT, self.limit, |&(_, bytes)| bytes);
     }
 }
 
@@ -77,7 +73,7 @@ fn kept() -> &'static ForkSafeMutex<Kept> {
 
 pub(super) fn set_cache_limit(bytes: u64) {
     let mut kept = kept().lock();
-    kept.limit = bytes / SHARE;
+    kept.limit = small_share(bytes);
     kept.evict();
 }
 

@@ -1,12 +1,12 @@
 //! One game of a sum: its rules and its state.
 
-use rand::SeedableRng;
+mod faces;
 
 use crate::board::{Board, check_kind, wrong_board};
 use crate::graph::Adjacency;
 use crate::rejection::Subject;
 use crate::rules::{Abilities, MoveRules, Rng, State};
-use crate::{BoardKind, Error, HeapMoves, Move, Reason, Rejection, Rules};
+use crate::{BoardKind, Error, Move, Reason, Rejection, Rules};
 
 /// The most objects in a heap: 2^63 - 1, so that every count fits a signed 64-bit integer.
 pub const MAX_HEAP: u64 = i64::MAX as u64;
@@ -22,8 +22,14 @@ pub struct Component {
 }
 
 impl Component {
-    /// A component on any board, from numbers as [`state`](Self::state) gives them. A heap without its limit
-    /// is the opening.
+    /// A component on any board, from numbers as [`state`](Self::state) gives them. In Fibonacci Nim the limit
+    /// may be left out, for the opening.
+    ///
+    /// ```
+    /// let cram = nimatron::Component::new("cram".parse()?, &[3, 1, 1, 0, 1, 1, 1])?;
+    /// assert_eq!(cram.to_string(), "cram ..X/...");
+    /// # Ok::<(), nimatron::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the board or the rules have no such state.
@@ -98,8 +104,7 @@ impl Component {
         self.rules.board_kind()
     }
 
-    /// The whole state as numbers: the heaps, or 1 for a head and 0 for a tail, or a heap and then its limit, or the two
-    /// ends of each edge, or the vertex of each token.
+    /// The whole state as numbers. Each [`BoardKind`] says what they mean.
     pub fn state(&self) -> &[u64] {
         &self.state
     }
@@ -130,43 +135,6 @@ impl Component {
         self.moves().arcs().map(numbered).unwrap_or_default()
     }
 
-    /// The kinds of move that a heap allows. There are none if there is no such heap.
-    pub fn heap_moves(&self, heap: usize) -> HeapMoves {
-        if heap < self.heaps().len() {
-            self.moves().heap_moves(&self.state, heap)
-        } else {
-            HeapMoves::default()
-        }
-    }
-
-    /// How much there is to play with, for putting simple positions first: the objects in its heaps, or the
-    /// places of its heads added up, or in a state game the most moves that play can last.
-    pub fn weight(&self) -> u128 {
-        match self.rules.states() {
-            Some(states) => states.height(&self.state),
-            None => weight(self.board(), &self.state),
-        }
-    }
-
-    /// The simplest component with the same game tree. Where the order of heaps does not matter, they are
-    /// sorted, so two components that differ only in such ways simplify to the same.
-    #[must_use]
-    pub fn simplified(&self) -> Self {
-        let mut simplest = self.clone();
-        self.moves().simplify(&mut simplest.state);
-        simplest
-    }
-
-    /// A random component of the same rules, with as many heaps or coins and no more in any heap. A heap
-    /// holds at least `least` where it can, and a tail stays a tail.
-    ///
-    /// # Errors
-    /// [`Error::InvalidPosition`] if the rules do not allow the state that this seed draws.
-    pub fn random_within(&self, least: u64, seed: u64) -> Result<Self, Error> {
-        let state = self.board().random(&self.state, least, &mut Rng::seed_from_u64(seed));
-        Ok(Self::new(self.rules.clone(), &state)?)
-    }
-
     /// A legal move after which the heaps or coins are `after`, written as in [`state`](Self::state).
     ///
     /// Where the rules make no difference of it, the heaps may come in any order and without the empty ones.
@@ -189,45 +157,6 @@ impl Component {
             next.apply(mv);
             self.simplest(next.places()) == wanted
         })
-    }
-
-    /// Whether the heaps or coins are these already, which are read as by [`move_to`](Self::move_to).
-    pub fn holds(&self, places: &[u64]) -> bool {
-        self.simplest(places).is_some_and(|state| Some(state) == self.simplest(self.places()))
-    }
-
-    /// Why the rules forbid the move that would plainly leave `after`, if there is such a move and they do.
-    pub fn why_no_move_to(&self, after: &[u64]) -> Option<String> {
-        let does_something = |mv: &Move| {
-            self.board().place_of(&self.state, mv).is_some()
-                && (mv.takes().iter().all(|take| take.count > 0) || !mv.split_into().is_empty())
-        };
-        let plainest = self.board().moves_between(&self.state, after).into_iter().find(does_something)?;
-        self.check(&plainest).err().map(|(_, why)| why)
-    }
-
-    /// The shortest that people may type for a move, such as "B 3", where that is shorter than its words.
-    pub fn shorthand(&self, mv: &Move) -> Option<String> {
-        self.board().shorthand(mv)
-    }
-
-    /// What sets a move apart from the plainest on this board, such as "a split".
-    pub fn form_of(&self, mv: &Move) -> Option<&'static str> {
-        self.board().form(mv)
-    }
-
-    /// The components no larger than this one are chosen by some independent numbers, such as the sizes of
-    /// its heaps. These are the most that each may be.
-    pub fn bounds(&self) -> Vec<u64> {
-        self.board().bounds(&self.state).to_vec()
-    }
-
-    /// The component that is chosen by one number for each of the [`bounds`](Self::bounds).
-    ///
-    /// # Errors
-    /// [`Error::InvalidPosition`] if the rules do not allow that state.
-    pub fn within(&self, chosen: &[u64]) -> Result<Self, Error> {
-        Ok(Self::new(self.rules.clone(), &self.board().within(chosen))?)
     }
 
     /// The simplest state with the game tree of one whose places hold these numbers.
@@ -254,6 +183,14 @@ impl Component {
 
     pub(crate) fn abilities(&self) -> &Abilities {
         self.rules.abilities()
+    }
+
+    /// The states that it is the sum of.
+    pub(crate) fn parts(&self) -> Box<dyn Iterator<Item = State> + '_> {
+        match &self.abilities().parts {
+            Some(ability) => ability.each_part(&self.state),
+            None => Box::new(std::iter::once(self.state.clone())),
+        }
     }
 
     pub(crate) fn has_move(&self) -> bool {
@@ -296,8 +233,4 @@ impl Component {
     pub(crate) fn apply(&mut self, mv: &Move) {
         self.rules.moves().apply(&mut self.state, mv);
     }
-}
-
-pub(crate) fn weight(board: &dyn Board, state: &[u64]) -> u128 {
-    (0..board.places(state).len()).map(|place| u128::from(board.weight(state, place))).sum()
 }
