@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{clip, suggest};
-use crate::{Error, Game, Position, Seat};
+use crate::{Error, Game, Move, Position, Reason, Seat};
 
 const FIELDS: [&str; 5] = ["start", "seat 0", "seat 1", "first", "result"];
 
@@ -111,9 +111,7 @@ impl GameRecord {
         let first = first.map_or(Ok(Seat::Zero), |line| line.read(read_first))?;
         let mut game = Game::new(start.read(|text| Ok(Position::read_within(text, cells)?))?, first);
         for line in lines.moves {
-            line.read(|text| {
-                game.play(&game.position().parse_move(unnumbered(text, game.moves().len() + 1)?)?)
-            })?;
+            line.read(|text| game.play(&read_move(&game, text)?))?;
         }
         let record = Self::new(game, [name_0, name_1].map(|line| line.map_or("", |line| line.text)))?;
         match result {
@@ -185,16 +183,14 @@ impl<'a> Lines<'a> {
             if text.is_empty() || text.starts_with('#') {
                 continue;
             }
-            // A move may be typed "B: 2", so a field is told by its longer name.
-            let Some((name, value)) = text.split_once(':').filter(|(name, _)| is_field_name(name)) else {
+            // A move may be typed "B: 2" or "take B: 2", so it is tried as one before its name is refused.
+            let is_field = |(name, _): &(String, _)| FIELDS.contains(&name.as_str()) || !name.contains(' ');
+            let Some((name, value)) = as_field(text).filter(is_field) else {
                 sorted.moves.push(Line { number, text });
                 continue;
             };
-            Line { number, text: &plain(name) }.read(|name| {
-                let index = FIELDS.iter().position(|&known| known == name).ok_or_else(|| {
-                    let hint = suggest(name, FIELDS.into_iter());
-                    Error::InvalidArgument(format!("a game record has no field \"{}\": {hint}", clip(name)))
-                })?;
+            Line { number, text: &name }.read(|name| {
+                let index = FIELDS.iter().position(|&known| known == name).ok_or_else(|| no_field(name))?;
                 match sorted.fields[index].replace(Line { number, text: value.trim() }) {
                     Some(_) => Err(Error::InvalidArgument(format!(
                         "\"{name}\" is given twice: a record is one game"
@@ -207,8 +203,23 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn is_field_name(text: &str) -> bool {
-    text.bytes().take_while(u8::is_ascii_alphabetic).count() >= 3
+/// The name and the value of a line that looks like a field.
+fn as_field(text: &str) -> Option<(String, &str)> {
+    let (name, value) = text.split_once(':')?;
+    (name.bytes().take_while(u8::is_ascii_alphabetic).count() >= 3).then(|| (plain(name), value))
+}
+
+fn no_field(name: &str) -> Error {
+    let hint = suggest(name, FIELDS.into_iter());
+    Error::InvalidArgument(format!("a game record has no field \"{}\": {hint}", clip(name)))
+}
+
+fn read_move(game: &Game, text: &str) -> Result<Move, Error> {
+    let read = game.position().read_move(unnumbered(text, game.moves().len() + 1)?);
+    read.map_err(|rejection| match (rejection.reason, as_field(text)) {
+        (Reason::Unreadable { .. }, Some((name, _))) => no_field(&name),
+        _ => rejection.into(),
+    })
 }
 
 /// A move without the "7." that may stand before it. A wrong number shows that a line is lost.

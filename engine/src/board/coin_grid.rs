@@ -176,6 +176,9 @@ impl Board for CoinGrid {
     }
 
     fn moves_between(&self, state: &[u64], after: &[u64]) -> Vec<Move> {
+        if !matches!(after, [(1..), _, ..]) {
+            return Vec::new();
+        }
         let (grid, after) = (Grid::of(state), Grid::of(after));
         let cells = (0..grid.cells.len()).map(|index| grid.cell(index));
         vec![Move::on_cells(cells.filter(|&cell| grid.is_head(cell) != after.is_head(cell)))]

@@ -165,6 +165,7 @@ impl Component {
         // A game on a fixed number of heaps keeps its empty ones.
         places.resize(places.len().max(self.rules.heap_count().unwrap_or(0)), 0);
         let mut state = self.board().state(&places, &self.rules).ok()?;
+        self.moves().validate(&state).ok()?;
         self.moves().simplify(&mut state);
         Some(state)
     }

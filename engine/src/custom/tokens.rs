@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Meter;
 use crate::rules::State;
-use crate::{BoardKind, Budget, Component, Error, Position};
+use crate::{BoardKind, Budget, Component, Error, Parameters, Position, Rules};
 
 impl Position {
     /// The same position with each component written as `tokens`, so that its text can be read anywhere, such
@@ -33,11 +33,7 @@ impl Position {
 fn tokens(component: &Component, meter: &Meter) -> Result<Component, Error> {
     let rules = component.moves();
     let mut graph = Graph { component, meter, states: Vec::new(), numbers: FxHashMap::default() };
-    let parts = match &component.abilities().parts {
-        Some(ability) if !component.state().is_empty() => ability.parts(component.state()),
-        _ => vec![State::from_slice(component.state())],
-    };
-    let tokens = parts.into_iter().map(|part| graph.number(part)).collect::<Result<Vec<_>, _>>()?;
+    let tokens = component.parts().map(|part| graph.number(part)).collect::<Result<Vec<_>, _>>()?;
     let (mut arcs, mut from) = (Vec::new(), 0);
     while let Some(state) = graph.states.get(from).cloned() {
         meter.afford(rules.move_count(&state).try_into().unwrap_or(u64::MAX))?;
@@ -61,13 +57,12 @@ fn tokens(component: &Component, meter: &Meter) -> Result<Component, Error> {
     let mut arcs: Vec<(u64, u64)> = arcs.into_iter().map(|(from, to)| (vertex(from), vertex(to))).collect();
     arcs.sort_unstable();
     arcs.dedup();
-    let mut text = String::from("tokens(");
-    for (index, (from, to)) in arcs.into_iter().enumerate() {
-        write!(text, "{}{from}>{to}", if index == 0 { "" } else { "," }).expect("a String takes any text");
+    let mut text = String::new();
+    for (from, to) in arcs {
+        write!(text, "{from}>{to},").expect("a String takes any text");
     }
-    text += ")";
-    tokens.into_iter().for_each(|token| text += &format!(" {}", vertex(token)));
-    Ok(text.parse::<Position>()?.components()[0].clone())
+    let tokens = Vec::from_iter(tokens.into_iter().map(vertex));
+    Ok(Component::new(Rules::new("tokens", Parameters::Text(text))?, &tokens)?)
 }
 
 /// The states of one component, numbered as they are met.

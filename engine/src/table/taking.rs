@@ -67,7 +67,7 @@ impl Taking {
 
     /// Whether the next value, which is at most one above the largest, is sure to fit a byte.
     fn fits_bytes(&self) -> bool {
-        self.largest + 1 < BLANK.into()
+        self.largest < u16::from(BLANK) - 1
     }
 
     fn admit(&mut self, below: usize) {

@@ -106,3 +106,10 @@ fn what_release_0_1_solved_on_a_budget_is_still_solved() {
         position("misere grundy 13 + subtraction(1,2) 100 100").outcome(&budget.with_work(2_090_000)).is_ok()
     );
 }
+
+#[test]
+fn a_call_that_is_cancelled_after_its_first_method_was_refused_ends_as_cancelled() {
+    let sum = position("wythoff 9000000000 7 + octal(0.6001) 1000000");
+    let impatient = Budget::default().with_monitor(|_| ControlFlow::Break(()));
+    assert_eq!(sum.analyse(1, &impatient), Err(Error::Cancelled));
+}

@@ -317,3 +317,31 @@ fn the_move_space_holds_every_move_and_state_that_play_can_reach() {
         }
     }
 }
+
+#[test]
+fn numbers_that_are_no_state_lead_to_no_move() {
+    let (rng, mut components) = (&mut rng(14), crate::custom::small_sums().concat());
+    components.extend(all_rules().iter().map(|rules| random_component(rules, 9, rng)));
+    for component in components {
+        for nonsense in [&[u64::MAX][..], &[u64::MAX, 1], &[0, u64::MAX], &[2, 1, u64::MAX]] {
+            assert!(component.move_to(nonsense).is_none() && !component.holds(nonsense), "{component}");
+            assert!(component.why_no_move_to(nonsense).is_none_or(|why| !why.is_empty()), "{component}");
+        }
+    }
+}
+
+#[test]
+fn a_move_is_found_among_huge_heaps_when_the_empty_ones_are_left_out() {
+    let stairs = position("staircase 5 1000000000000").components()[0].clone();
+    assert_eq!(stairs.move_to(&[1_000_000_000_005]), Some(Move::take(1, 1_000_000_000_000)));
+}
+
+#[test]
+fn every_sequence_knows_its_largest_value() {
+    for rules in all_rules().iter().filter(|rules| rules.has_sequence()) {
+        for upto in 0..24 {
+            let sequence = nimatron::sequence(rules, upto, &Budget::default()).unwrap();
+            assert_eq!(Some(sequence.largest()), sequence.iter().max(), "{rules} up to {upto}");
+        }
+    }
+}

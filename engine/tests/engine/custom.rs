@@ -159,7 +159,8 @@ fn a_small_game_as_tokens_has_the_same_outcome_and_reads_back_from_its_text() {
     let budget = &Budget::default();
     let built_in = nimatron::rulesets().map(|ruleset| position(ruleset.example).components().to_vec());
     let small = built_in.filter(|sum| sum[0].move_space(&Budget::default().with_work(5000)).is_ok());
-    for sum in small_sums().into_iter().chain(small) {
+    let finished = ["cram .X/X.", "nim []", "chomp 1"].map(|text| position(text).components().to_vec());
+    for sum in small_sums().into_iter().chain(small).chain(finished) {
         let own = Position::new(sum, Ending::Normal).unwrap();
         let tokens = position(&own.to_tokens(budget).unwrap().to_string());
         assert_eq!(tokens.grundy(budget), own.grundy(budget), "{own}");

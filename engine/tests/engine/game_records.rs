@@ -31,6 +31,7 @@ fn a_record_is_read_as_people_type_and_save_it() {
         RECORD.replace('\n', "\r"),
         "# a note\n  Start : 2, 1\n\nFIRST: 1\nSeat  0:\tZoë \n1) a1\nResult: Seat 1 wins on time.".into(),
         RECORD.replace("1. take 1 from A", "A 1"),
+        RECORD.replace("1. take 1 from A", "take A: 1"),
     ] {
         assert_eq!(text.parse::<GameRecord>().unwrap().to_string(), RECORD, "{text:?}");
     }

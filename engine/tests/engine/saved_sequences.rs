@@ -103,3 +103,19 @@ fn wrong_values_under_a_right_checksum_are_refused_and_reach_no_other_answer() {
         assert!(computed(rules, 4000).iter().eq(finish(&right, 4000, &Budget::default()).unwrap().iter()));
     }
 }
+
+#[test]
+fn saved_values_at_the_edge_of_a_table_are_refused() {
+    for rules in ["officers", "grundy", "squares", "octal(0.007)"] {
+        let right = computed(rules, 300);
+        for (least, most) in [(255, 255), (1 << 15, 65_535), (65_535, 65_535)] {
+            let rng = &mut rng(2);
+            let value = |heap: u32| {
+                right.get(heap.into()).map_or(rng.random_range(least..=most), |value| value as u32)
+            };
+            let values = (0..30_001).map(value);
+            let file = Sequence::from_values(right.rules(), values).unwrap().to_bytes().unwrap();
+            assert!(Sequence::from_bytes(&file).is_err(), "{rules} from {least}");
+        }
+    }
+}

@@ -42,7 +42,8 @@ impl Batch {
             let mut rank = 0;
             from_fn(|code| {
                 let value = mask.value(code as u16, heap, true);
-                while mask.value(rank, heap, false) < value {
+                // A rank past a byte is never used, and a mask of the top bit has no rare value above a common one.
+                while rank <= u8::MAX.into() && mask.value(rank, heap, false) < value {
                     rank += 1;
                 }
                 if rank > u8::MAX.into() {
