@@ -120,12 +120,11 @@ impl Board for Heaps {
     }
 
     fn moves_between(&self, state: &[u64], after: &[u64]) -> Vec<Move> {
-        let in_place = || {
-            let left = |heap: usize| after.get(heap).copied().unwrap_or(0);
-            let shrunk = (0..state.len()).filter(|&heap| left(heap) < state[heap]);
-            Move::new(0, shrunk.map(|heap| Take::new(heap, state[heap] - left(heap))), [])
-        };
-        let mut moves = Vec::from_iter((state.len() == after.len()).then(in_place));
+        let mut moves = Vec::new();
+        if state.len() == after.len() {
+            let shrunk = (0..state.len()).filter(|&heap| after[heap] < state[heap]);
+            moves.push(Move::new(0, shrunk.map(|heap| Take::new(heap, state[heap] - after[heap])), []));
+        }
         // The heaps may have been reordered, or split. Those that are in both lists are taken to be untouched.
         let (gone, new) = unmatched(state, after);
         let rest = new.iter().try_fold(0u64, |rest, &size| rest.checked_add(size));
@@ -145,8 +144,6 @@ impl Board for Heaps {
             }
             _ => {}
         }
-        // Or they kept their places, and the empty ones at the end were left out.
-        moves.extend((after.len() < state.len()).then(in_place));
         moves
     }
 

@@ -149,8 +149,14 @@ impl Component {
         /// Where no plain move fits, the legal ones are tried until this many places have been compared.
         const MOST_COMPARED: usize = 1 << 20;
         let wanted = Some(self.simplest(after)?);
-        let plain =
-            self.board().moves_between(&self.state, after).into_iter().filter(|mv| self.check(mv).is_ok());
+        let mut plain = self.board().moves_between(&self.state, after);
+        if self.board_kind() == BoardKind::Heaps && after.len() < self.state.len() {
+            // The heaps may have kept their places, with the empty ones at the end left out.
+            let mut padded = after.to_vec();
+            padded.resize(self.state.len(), 0);
+            plain.extend(self.board().moves_between(&self.state, &padded));
+        }
+        let plain = plain.into_iter().filter(|mv| self.check(mv).is_ok());
         let listed = self.moves().moves(&self.state, 0).take(MOST_COMPARED / self.state.len().max(8));
         plain.chain(listed).find(|mv| {
             let mut next = self.clone();

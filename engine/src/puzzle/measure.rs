@@ -25,14 +25,14 @@ impl<'a> Gauge<'a> {
     /// `position` as a puzzle, if it is one of this difficulty.
     pub fn puzzle(&mut self, position: Position, difficulty: Difficulty) -> Result<Option<Puzzle>, Error> {
         self.charge(&position, 1)?;
-        let Some(legal_moves) = position.move_count().filter(|&count| count <= MAX_MOVES as u128) else {
+        let Some(legal_move_count) = position.move_count().filter(|&count| count <= MAX_MOVES as u128) else {
             return Ok(None);
         };
-        let (legal_moves, solutions) = (legal_moves as usize, self.winning_moves(&position)?);
+        let (legal_move_count, solutions) = (legal_move_count as usize, self.winning_moves(&position)?);
         let (most_that_win, depths) = match difficulty {
-            Difficulty::Easy => (legal_moves.saturating_sub(1), 1..=2),
-            Difficulty::Medium => (legal_moves / 2, 3..=MAX_DEPTH),
-            Difficulty::Hard => (legal_moves / 3, MAX_DEPTH..=MAX_DEPTH),
+            Difficulty::Easy => (legal_move_count.saturating_sub(1), 1..=2),
+            Difficulty::Medium => (legal_move_count / 2, 3..=MAX_DEPTH),
+            Difficulty::Hard => (legal_move_count / 3, MAX_DEPTH..=MAX_DEPTH),
         };
         if !(1..=most_that_win).contains(&solutions.len())
             || (difficulty > Difficulty::Easy && self.has_obvious(&position, &solutions)?)
@@ -43,7 +43,7 @@ impl<'a> Gauge<'a> {
         while depth < MAX_DEPTH && depth <= *depths.end() && !self.wins_within(&position, depth)? {
             depth += 1;
         }
-        Ok(depths.contains(&depth).then_some(Puzzle { position, solutions, legal_moves, depth }))
+        Ok(depths.contains(&depth).then_some(Puzzle { position, solutions, legal_move_count, depth }))
     }
 
     fn has_obvious(&self, position: &Position, solutions: &[Move]) -> Result<bool, Error> {

@@ -60,7 +60,7 @@ impl Difficulty {
 /// use nimatron::{Budget, Difficulty, Puzzle};
 ///
 /// let puzzle = Puzzle::new("misere nim", Difficulty::Hard, 7, &Budget::default())?;
-/// assert!(3 * puzzle.solutions.len() <= puzzle.legal_moves && puzzle.depth == 4);
+/// assert!(3 * puzzle.solutions.len() <= puzzle.legal_move_count && puzzle.depth == 4);
 /// # Ok::<(), nimatron::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub struct Puzzle {
     /// Every winning move.
     pub solutions: Vec<Move>,
     /// How many moves there are to choose from.
-    pub legal_moves: usize,
+    pub legal_move_count: usize,
     /// How many moves of their own the winner needs against the best defence, counted up to four.
     pub depth: usize,
 }
@@ -96,7 +96,7 @@ impl Puzzle {
             }
         }
         let by_share = |a: &Self, b: &Self| {
-            (a.solutions.len() * b.legal_moves).cmp(&(b.solutions.len() * a.legal_moves))
+            (a.solutions.len() * b.legal_move_count).cmp(&(b.solutions.len() * a.legal_move_count))
         };
         found.sort_by(by_share);
         let chosen = if difficulty == Difficulty::Hard { found.into_iter().next() } else { found.pop() };

@@ -41,7 +41,7 @@ fn difficulty_is_what_brute_force_measures() {
     for game in games {
         let mut brute = BruteForce::default();
         for (&difficulty, seed) in Difficulty::ALL.iter().cycle().zip(0..9) {
-            let Puzzle { position, solutions, legal_moves, depth, .. } =
+            let Puzzle { position, solutions, legal_move_count, depth, .. } =
                 puzzle(game, difficulty, seed).unwrap();
             let winning: Vec<_> = position
                 .legal_moves()
@@ -51,15 +51,15 @@ fn difficulty_is_what_brute_force_measures() {
                 winning.len() == solutions.len() && winning.iter().all(|mv| solutions.contains(mv)),
                 "{position}"
             );
-            assert_eq!(legal_moves, position.legal_moves().count());
+            assert_eq!(legal_move_count, position.legal_moves().count());
             assert_eq!(depth as u128, brute.solve(&position).length.div_ceil(2).min(4), "{position}");
             let greedy = Bot::Greedy.choose(&position, 0, 0, &Budget::default()).unwrap().unwrap();
             let holds = match difficulty {
-                Difficulty::Easy => depth <= 2 && winning.len() < legal_moves,
+                Difficulty::Easy => depth <= 2 && winning.len() < legal_move_count,
                 Difficulty::Medium => {
-                    depth >= 3 && 2 * winning.len() <= legal_moves && !winning.contains(&greedy)
+                    depth >= 3 && 2 * winning.len() <= legal_move_count && !winning.contains(&greedy)
                 }
-                _ => depth == 4 && 3 * winning.len() <= legal_moves && !winning.contains(&greedy),
+                _ => depth == 4 && 3 * winning.len() <= legal_move_count && !winning.contains(&greedy),
             };
             assert!(holds, "{position} is not {difficulty}");
         }

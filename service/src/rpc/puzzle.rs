@@ -37,7 +37,7 @@ pub fn find(
         notation: puzzle.position.to_string(),
         position: Some(write_position(&puzzle.position)),
         solutions,
-        legal_move_count: puzzle.legal_moves as i32,
+        legal_move_count: puzzle.legal_move_count as i32,
         depth: puzzle.depth as i32,
         seed: Some(seed.cast_signed()),
     })
