@@ -151,6 +151,13 @@ def test_answers_that_a_student_goes_back_to_are_the_latest(sheet, times):
     assert marks(sheet("nim --answers answers.csv")) == {"One": (6, "marked")}
 
 
+def test_several_rows_with_times_that_cannot_be_read_need_review(sheet):
+    sheet("nim --student One --student Two")
+    rows = [["46096.4", "One", "A 99"], ["46095.4", "One", "B 99"], ["46095.5", "Two", "A 99"]]
+    write_answers(rows, ["Timestamp", "name", *range(1, 7)])
+    assert marks(sheet("nim --answers answers.csv")) == {"One": (0, "needs review"), "Two": (0, "marked")}
+
+
 def test_the_same_answers_sent_again_too_late_leave_the_best_attempt_in_time(sheet, tmp_path):
     term = '[term]\nattempts = "best"\ndeadline = "2026-03-01"\npenalty = 0.5'
     (tmp_path / "sheet.toml").write_text(f'game = "nim"\n{term}')

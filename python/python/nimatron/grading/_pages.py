@@ -38,7 +38,8 @@ def explanation(position: Position) -> str:
 def write_page(path: Path, title: str, style: str, body: Iterable[str]) -> None:
     """Write a page. `style` is the path of a style sheet in this package."""
     css = resources.files("nimatron.grading").joinpath(style).read_text("utf-8")
-    with replacing(path) as file:
+    # Every run writes its pages again, and waiting for the disk would take most of a large class's time.
+    with replacing(path, durable=False) as file:
         file.write(
             "<!doctype html><html lang=en><meta charset=utf-8>"
             '<meta name=viewport content="width=device-width">\n'

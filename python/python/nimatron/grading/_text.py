@@ -68,15 +68,16 @@ def listed(names: list[str], most: int = 5) -> str:
 
 
 @contextlib.contextmanager
-def replacing(path: Path, encoding: str | None = "utf-8") -> Iterator[IO[Any]]:
-    """A file that takes the path's place only once it is whole and on disk. No encoding means bytes."""
+def replacing(path: Path, encoding: str | None = "utf-8", *, durable: bool = True) -> Iterator[IO[Any]]:
+    """A file that takes the path's place once it is whole and, if durable, on disk. No encoding is bytes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         with open(draft, "x", encoding=encoding, newline="") if encoding else open(draft, "xb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

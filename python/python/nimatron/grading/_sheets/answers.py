@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import html
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +21,10 @@ _PROBLEM = r"(?:(?:problem|question|answer|q|p|#)\.? ?)"
 _HEADING = re.compile(rf"{_PROBLEM}?(\d{{1,3}})(?:\.0|[.):].*)?|{_PROBLEM}(\d{{1,3}}) .*")
 _LINE = re.compile(rf"(?i)\s*(?:{_PROBLEM}(\d{{1,3}})\b\s*[-.):=]?|\(?(\d{{1,3}})\s*(?:[.):=\t]|- ))\s*(.*)")
 _TIMES = ("timestamp", "completion time", "handed in")
+_NO_ORDER = (
+    "The table's times could not be read, so this student's last row was taken for the latest. "
+    "Write them as 2026-03-01 23:59, or confirm the score."
+)
 _TEXT_FILES, _MOST_BYTES = ("", ".txt", ".text", ".md", ".html", ".htm"), 1 << 20
 
 
@@ -57,6 +62,8 @@ def read_answers(path: Path, problems: int, scratch: Path, *, with_times: bool) 
     everyone, orders = [], [tuple[int, ...]()] * len(table.rows)
     with contextlib.suppress(ValueError):  # a spreadsheet may have been sorted by another column
         orders = [tuple(read_time(row.get(*_TIMES)).utctimetuple()[:6]) for row in table.rows]
+    rows_of = Counter(plain.student_of(row).name for row in table.rows)
+    unordered = not any(orders) and any(row.get(*_TIMES) for row in table.rows)
     for row, order in zip(table.rows, orders, strict=True):
         row.check_width()
         student, time = plain.student_of(row), row.get(*_TIMES) * with_times
@@ -66,7 +73,8 @@ def read_answers(path: Path, problems: int, scratch: Path, *, with_times: bool) 
         except ValueError as error:
             raise InvalidArgument(f"{row.place}: {error}") from None
         if typed:
-            everyone.append(Answers(row.place, [*student.logins, student.name], typed, time, order))
+            doubts = [_NO_ORDER] * (unordered and rows_of[student.name] > 1)
+            everyone.append(Answers(row.place, [*student.logins, student.name], typed, time, order, doubts))
     return everyone
 
 
