@@ -109,9 +109,16 @@ while left:
     assert row["score"] == "10", feedback
 
 
-def test_a_long_run_of_letters_on_a_screen_is_read_past(tmp_path):
+@pytest.mark.parametrize("banner", ["W" * 500, "Nim² ① ②"], ids=["many letters", "signs like digits"])
+def test_a_banner_is_read_past(tmp_path, banner):
     style = NIM | {"board": "inline", "typing": "one line"}
-    row, feedback = graded(tmp_path, dialogue(HEAPS), f"print('W' * 500)\nstyle = {style!r}\n{PROGRAM}")
+    row, feedback = graded(tmp_path, dialogue(HEAPS), f"print({banner!r})\nstyle = {style!r}\n{PROGRAM}")
+    assert row["score"] == "10", feedback
+
+
+def test_heaps_may_be_named_by_circled_digits(tmp_path):
+    style = NIM | {"board": "list", "typing": "one line", "labels": "①②③"}
+    row, feedback = graded(tmp_path, dialogue(HEAPS, 'heap_names = ["①", "②", "③"]'), style)
     assert row["score"] == "10", feedback
 
 

@@ -82,7 +82,7 @@ class Sight(NamedTuple):
 
 
 def _value(token: str) -> int | None:
-    return int(token.removesuffix(".0")) if token[-1].isdigit() else _NUMBER_WORDS.get(token.lower())
+    return int(token.removesuffix(".0")) if token[-1].isdecimal() else _NUMBER_WORDS.get(token.lower())
 
 
 def _word(token: str) -> str:

@@ -106,7 +106,7 @@ class Typing:
         """A heap's name, or for one that does not exist a name like it."""
         if 0 <= heap < len(self.names):
             return self.names[heap]
-        if self.names[0].isdigit():
+        if self.names[0].isdecimal():
             return str(int(self.names[0]) + heap)
         return "Z" if len(self.names[0]) == 1 else "nowhere"
 
