@@ -119,3 +119,11 @@ fn saved_values_at_the_edge_of_a_table_are_refused() {
         }
     }
 }
+
+#[test]
+fn a_file_that_is_too_slow_to_check_whole_is_checked_as_far_as_the_steps_allow() {
+    let right = computed("turning(1-9)", 9);
+    let values = (0..300u32).map(|head| right.get(head.into()).map_or(head, |value| value as u32));
+    let wrong = Sequence::from_values(right.rules(), values).unwrap();
+    assert!(matches!(Sequence::from_bytes(&wrong.to_bytes().unwrap()), Err(Error::InvalidArgument(_))));
+}
