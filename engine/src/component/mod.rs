@@ -38,7 +38,11 @@ impl Component {
         let refuse =
             |reason, detail| Rejection { reason, detail, context: String::new(), subject: Subject::Position };
         if state.len() > MAX_HEAPS {
-            let why = format!("a game has at most {MAX_HEAPS} heaps or coins, not {}", state.len());
+            let why = match rules.board_kind() {
+                // One of a grid's numbers is its width.
+                BoardKind::Grid | BoardKind::CoinGrid => format!("a board has fewer than {MAX_HEAPS} cells"),
+                _ => format!("a game has at most {MAX_HEAPS} heaps or coins, not {}", state.len()),
+            };
             return Err(refuse(Reason::TooManyHeaps { limit: MAX_HEAPS }, why));
         }
         let state = rules

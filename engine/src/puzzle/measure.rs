@@ -7,7 +7,7 @@ use crate::{Bot, Budget, Error, Move, Position, Resource};
 /// Depth is counted no further, since each level costs many times the one before.
 const MAX_DEPTH: usize = 4;
 /// A position with more moves than this is no puzzle for a person.
-const MAX_MOVES: usize = 10_000;
+pub const MAX_MOVES: usize = 10_000;
 /// What a question costs besides its tables and search.
 const STEPS_PER_QUESTION: u64 = 50;
 

@@ -103,8 +103,9 @@ impl Puzzle {
         chosen.ok_or_else(|| {
             Error::InvalidArgument(format!(
                 "none of {DRAWS} positions of \"{}\" is a puzzle that is {difficulty}: choose another difficulty, \
-                 or give a position of another size to draw within",
-                clip(game.trim())
+                 or give a position of another size to draw within. A puzzle has at most {} legal moves",
+                clip(game.trim()),
+                measure::MAX_MOVES
             ))
         })
     }

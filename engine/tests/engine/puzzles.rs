@@ -92,6 +92,8 @@ fn a_game_without_such_a_puzzle_is_refused_and_a_huge_one_stays_within_its_budge
     for game in ["subtraction(1)", "nim 1 2", "nim 9223372036854775807 5"] {
         assert!(matches!(puzzle(game, Difficulty::Hard, 0), Err(Error::InvalidArgument(_))), "{game}");
     }
+    let too_large = puzzle("nim 1000000000 1000000000", Difficulty::Easy, 0).unwrap_err();
+    assert!(too_large.to_string().ends_with("at most 10000 legal moves"), "{too_large}");
     assert!(matches!(puzzle("kales", Difficulty::Easy, 0), Err(Error::InvalidPosition(_))));
     let small = Budget::default().with_work(1000);
     assert!(matches!(

@@ -146,3 +146,11 @@ fn an_explanation_works_the_tartan_theorem_on_a_head() {
     let rows = explanation.table.unwrap().rows;
     assert_eq!(Vec::from_iter(rows.iter().map(|row| (&row.label[..], row.value))), [("A1", 1), ("B2", 3)]);
 }
+
+#[test]
+fn a_grid_with_one_coin_too_many_is_told_its_own_limit() {
+    let mut state = vec![0; 1 + 4096 * 4096];
+    state[0] = 4096;
+    let refused = nimatron::Component::new("tartan(ruler,ruler)".parse().unwrap(), &state).unwrap_err();
+    assert_eq!(refused.detail, "a board has fewer than 16777216 cells");
+}
