@@ -41,7 +41,8 @@ def test_lists_in_a_reply_stop_at_the_message_size(serve):
 
 def test_heaps_coins_and_amounts_are_limited(serve):
     client = serve("--max-heaps", 4).client
-    assert client.table("nim 1 2 + turtles HT").game.revision == 1
+    for largest in ["nim 1 2 + turtles HT", "cram 2x2"]:
+        assert client.table(largest).game.revision == 1
     for call in [client.NewGame, client.Analyse]:
         with over("--max-heaps"):
             call(notation="nim 1 2 + turtles HTH")

@@ -42,7 +42,10 @@ fn size(component: &Component) -> usize {
         Parameters::Text(text) => text.len() / 4,
         _ => 0,
     };
-    component.state().len() - component.limit().iter().len() + amounts
+    // A heap's limit and a grid's width are in the state too, and are no places.
+    let has_extra =
+        matches!(component.board_kind(), BoardKind::LimitedHeap | BoardKind::Grid | BoardKind::CoinGrid);
+    component.state().len() - usize::from(has_extra) + amounts
 }
 
 fn read_typed(position: &pb::Position) -> Result<Position> {

@@ -113,8 +113,10 @@ pub fn read_text<'a>(text: &'a str, field: &str) -> Result<Option<&'a str>> {
 
 fn check_secret(request_id: &str) -> Result<()> {
     if (1..MIN_SECRET_REQUEST_ID_BYTES).contains(&request_id.len()) {
-        return Err(Reason::InvalidArgument
-            .because("this request_id could be guessed, and would give away the tokens: use a random UUID"));
+        return Err(Reason::InvalidArgument.because(format!(
+            "a request_id of under {MIN_SECRET_REQUEST_ID_BYTES} bytes could be guessed, and would give away the \
+             tokens: use a random UUID"
+        )));
     }
     Ok(())
 }
