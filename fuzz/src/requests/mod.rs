@@ -91,8 +91,11 @@ fn exchange(server: &Server, names: &mut Names, mut request: Request, encoding: 
     if let Some(body) = encoding.other().encode(&message).filter(|_| !succeeded || has_id != Some(false)) {
         let other = send(&Request { body, ..request.clone() }, encoding.other());
         if other != answer && ![&answer, &other].contains(&&Answer::Silence) {
-            // A clock may have run out in between, and a puzzle without a seed is new each time.
-            let changes = !(succeeded && has_id == Some(true)) && send(&request, encoding) != answer;
+            // A call without its seed draws anew each time, and a clock may have run out in between.
+            let draws =
+                message.descriptor().get_field_by_name("seed").is_some_and(|seed| !message.has_field(&seed));
+            let is_retry = succeeded && has_id == Some(true);
+            let changes = !is_retry && (draws || send(&request, encoding) != answer);
             assert!(changes, "{message} got\n{answer}\nand in the other encoding\n{other}");
         }
     }
