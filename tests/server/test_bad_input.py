@@ -79,6 +79,7 @@ def test_a_bad_position_is_refused(analyst, method, fields, saying):
         ("NewGame", {"notation": "nim 3", "label": "a\0b"}, "control"),
         ("NewGame", {"notation": "nim 3", "move_time_limit": timedelta(0)}, "move_time_limit"),
         ("NewGame", {"notation": "nim 3", "move_time_limit": timedelta(seconds=-1)}, "move_time_limit"),
+        ("NewGame", {"notation": "nim 3", "move_time_limit": {"seconds": -(2**63)}}, "move_time_limit"),
         ("NewGame", {"notation": "nim 3", "move_time_limit": timedelta(days=400)}, "move_time_limit"),
         ("NewGame", {"notation": "nim 3", "clock": {}}, "initial"),
         ("NewGame", {"notation": "nim 3", "clock": {"initial": HOUR, "increment": -HOUR}}, "increment"),

@@ -9,7 +9,10 @@ use futures_util::{
 use tokio::time::timeout;
 use tonic::Status;
 
-use crate::error::{Reason, Result};
+use crate::{
+    convert::duration,
+    error::{Reason, Result},
+};
 
 const PERIODS: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_hours(1);
 
@@ -20,7 +23,7 @@ pub struct Heartbeat(Option<Duration>);
 impl Heartbeat {
     pub fn read(asked: Option<prost_types::Duration>) -> Result<Self> {
         let period = asked.map(|period| {
-            let period = Duration::try_from(period).ok().filter(|period| PERIODS.contains(period));
+            let period = duration(period).filter(|period| PERIODS.contains(period));
             period.ok_or_else(|| {
                 Reason::InvalidArgument.because("heartbeat is from a second to an hour, or unset")
             })

@@ -5,6 +5,7 @@ use std::time::Duration;
 use nimatron_proto::v1::{self as pb, First, Player};
 
 use crate::{
+    convert::duration,
     error::{Reason, Result, known},
     games::{Applicant, MAX_TEXT_BYTES, Retry, wrong_invitation},
     secret::{self, Caller, Credential},
@@ -123,6 +124,6 @@ fn check_secret(request_id: &str) -> Result<()> {
 
 /// A time from `least` milliseconds to a year.
 fn millis(time: prost_types::Duration, least: u64) -> Option<i64> {
-    let time = Duration::try_from(time).ok()?;
+    let time = duration(time)?;
     (Duration::from_millis(least)..=LONGEST).contains(&time).then_some(time.as_millis() as i64)
 }
