@@ -46,6 +46,16 @@ impl Games {
         if !is_a_bots_turn(setup, &state) {
             return Ok((vec![state], Reservation::default()));
         }
+        Box::pin(self.play_bots(caller, setup, state, position)).await
+    }
+
+    async fn play_bots(
+        &self,
+        caller: &Caller,
+        setup: &Setup,
+        state: State,
+        position: Position,
+    ) -> Result<(Vec<State>, Reservation)> {
         let job = Job { caller, bytes: state.encoded_len(), instant: position.is_instant() };
         let mut play = BotPlay {
             setup: setup.clone(),
@@ -60,7 +70,7 @@ impl Games {
             return Ok((self.workers.bots.run(job, work).await?, Reservation::default()));
         }
         // A whole game between bots must not hold up a reply to a person.
-        Box::pin(self.workers.analysis.run_reserving(job, work)).await
+        self.workers.analysis.run_reserving(job, work).await
     }
 }
 

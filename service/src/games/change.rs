@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use nimatron::Seat;
+use nimatron::{Position, Seat};
 use nimatron_proto::v1::{EndReason, Event};
 use tokio::time::sleep;
 use tonic::Code;
@@ -55,6 +55,13 @@ impl Games {
         check_game_id(game_id)?;
         let arrival = Arc::new(self.arrivals.note(game_id));
         let in_time = |game: &Game| game.setup.deadline(&game.state).is_none_or(|end| arrival.at < end);
+        // Only a caller that names the revision can be answered from memory next time.
+        let remember = |game| {
+            if expected_revision != 0 {
+                self.recent.keep(&game);
+            }
+            game
+        };
         if let Action::Move(_) = action
             && let Some(game) = self.recent.take(game_id, expected_revision)
             && reaches(caller, &game)
@@ -63,7 +70,7 @@ impl Games {
         {
             let actor = Actor { seat, at: arrival.at, retry };
             match self.save_in_time(caller, game, Basis::Recalled, actor, &action, &arrival).await {
-                Ok(Some(game)) => return Ok(game),
+                Ok(Some(game)) => return Ok(remember(game)),
                 // Trying again would do the work twice.
                 Err(error) if matches!(error.reason.code(), Code::Unavailable | Code::ResourceExhausted) => {
                     return Err(error);
@@ -73,7 +80,8 @@ impl Games {
         }
         // A round that saves nothing lost to another change, and must face the gate again.
         loop {
-            let (game, answered) = self.load(caller, game_id, retry.as_ref().map(|retry| &retry.key)).await?;
+            let (game, answered) =
+                Box::pin(self.load(caller, game_id, retry.as_ref().map(|retry| &retry.key))).await?;
             if game.state.deleted && answered.is_none() {
                 return Err(not_found());
             }
@@ -97,7 +105,7 @@ impl Games {
             }
             if let Some(game) = self.save_in_time(caller, game, Basis::Read, actor, &action, &arrival).await?
             {
-                return Ok(game);
+                return Ok(remember(game));
             }
         }
     }
@@ -112,7 +120,7 @@ impl Games {
         action: &Action,
         arrival: &Arc<Arrival>,
     ) -> Result<Option<Game>> {
-        let saved = if let Some(deadline) = game.setup.deadline(&game.state) {
+        if let Some(deadline) = game.setup.deadline(&game.state) {
             // A task of its own, because a caller that gives up waiting may be too late to retry.
             let (games, caller, action, arrival) =
                 (self.clone(), caller.clone(), action.clone(), arrival.clone());
@@ -122,11 +130,10 @@ impl Games {
                 let saved = games.holding_clock(&game, deadline, saving).await?;
                 Ok(saved.map(|state| Game { state, ..game }))
             });
-            saving.await.unwrap_or_else(|_| Err(Reason::Internal.because("the change failed")))?
+            saving.await.unwrap_or_else(|_| Err(Reason::Internal.because("the change failed")))
         } else {
-            self.save(caller, &game, basis, actor, action).await?.map(|state| Game { state, ..game })
-        };
-        Ok(saved.inspect(|game| self.recent.keep(game)))
+            Ok(self.save(caller, &game, basis, actor, action).await?.map(|state| Game { state, ..game }))
+        }
     }
 
     /// The state that `action` leaves, once it is durable. None if another change came first.
@@ -191,6 +198,12 @@ impl Games {
     }
 
     async fn make_move(&self, caller: &Caller, game: &Game, actor: Actor, mv: &GivenMove) -> Result<Change> {
+        let (next, position) = self.step(game, actor, mv)?;
+        let (states, _) = self.with_bot_moves(caller, &game.setup, next, position).await?;
+        Ok(Change { states, setup: None, rematch: None })
+    }
+
+    fn step(&self, game: &Game, actor: Actor, mv: &GivenMove) -> Result<(State, Position)> {
         let (Game { setup, state, .. }, Actor { seat, at, .. }) = (game, actor);
         let turn = setup.turn(state.ply);
         if seat != turn {
@@ -203,8 +216,7 @@ impl Games {
         if let Some(left) = next.time_left.get_mut(seat as usize) {
             *left += setup.increment_millis;
         }
-        let (states, _) = self.with_bot_moves(caller, setup, next, position).await?;
-        Ok(Change { states, setup: None, rematch: None })
+        Ok((next, position))
     }
 
     async fn undo(&self, game: &Game, Actor { seat, at, .. }: Actor) -> Result<State> {

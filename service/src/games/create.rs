@@ -89,7 +89,7 @@ impl Games {
             let saved = self.store.create(&creation, retry.as_ref().map(|retry| &retry.key)).await?;
             match creation.states.pop() {
                 Some(state) if saved => {
-                    Game { id: creation.id, owner: creation.owner, setup: creation.setup, state }
+                    Game { id: creation.id, owner: creation.owner, setup: creation.setup.into(), state }
                 }
                 // A twin of this request was saved in the meantime.
                 _ => self.already_created(retry.as_ref()).await?.ok_or_else(not_found)?,
@@ -144,7 +144,7 @@ impl Games {
             joins: Vec::new(),
             invitation_digests: Vec::new(),
             open_to_anyone: false,
-            ..game.setup.clone()
+            ..Setup::clone(setup)
         };
         let (rematch, _) = self
             .begin(caller, (secret::new_game_id(), &game.owner), setup, Start::Position(position))
@@ -154,7 +154,7 @@ impl Games {
             rematch_offered_by: None,
             ..state.next(Event::Rematched)
         };
-        Ok(Some(Change { states: vec![state], setup: None, rematch: Some(rematch) }))
+        Ok(Some(Change { states: vec![state], setup: None, rematch: Some(Box::new(rematch)) }))
     }
 
     async fn begin(

@@ -53,7 +53,7 @@ impl Games {
             let position = play::position_of(&game.state)?;
             let state = play::begin_if_seated(&setup, game.state.next(Event::Joined), &position);
             let (states, _) = self.with_bot_moves(caller, &setup, state, position).await?;
-            let mut change = Change { states, setup: Some(setup), rematch: None };
+            let mut change = Change { states, setup: Some(setup.into()), rematch: None };
             if let Some(state) = self.append(&game, Basis::Read, &mut change, applicant.retry).await? {
                 let setup = change.setup.unwrap_or(game.setup);
                 return Ok((Game { setup, state, ..game }, seat, token));
@@ -87,7 +87,7 @@ impl Applicant<'_> {
         {
             return Err(Reason::InvalidArgument.because("that player_id already has the other seat"));
         }
-        let mut setup = setup.clone();
+        let mut setup = Setup::clone(setup);
         setup.token_digests[seat as usize] = secret::token_digest(token).into();
         let player_id = self.player_id.unwrap_or_default().to_owned();
         setup.joins.push(Join { seat, revision: revision + 1, player_id });

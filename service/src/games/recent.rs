@@ -7,8 +7,8 @@ use quick_cache::sync::Cache;
 
 use crate::store::Game;
 
-/// With the next, this keeps the entries within about 15 MB.
-const GAMES: usize = 8192;
+/// With the next, this keeps the entries within about 8 MB.
+const GAMES: usize = 4096;
 const MAX_NOTATION_BYTES: usize = 256;
 
 pub struct Recent(Cache<String, Game>);

@@ -111,7 +111,7 @@ impl Watchers {
 
 struct Watcher {
     id: String,
-    setup: Setup,
+    setup: Arc<Setup>,
     follower: Follower,
     sent: i64,
     unsent: vec::IntoIter<State>,
@@ -127,12 +127,14 @@ impl Watcher {
             return Ok(None);
         }
         if self.unsent.len() == 0 {
+            // Most watches are idle, and need not keep the buffer.
+            self.unsent = vec::IntoIter::default();
             let states = self.follower.next(self.sent, self.read_ahead);
             self.unsent = self.place.until_stopping(states, "after_revision").await?.into_iter();
         }
         let state = self.unsent.next().filter(|state| !state.deleted).ok_or_else(not_found)?;
         if state.event() == pb::Event::Joined {
-            self.setup = self.follower.setup().await?.ok_or_else(not_found)?;
+            self.setup = Box::pin(self.follower.setup()).await?.ok_or_else(not_found)?;
         }
         self.sent = state.revision;
         self.done = is_last(&state, self.await_rematch);

@@ -143,7 +143,7 @@ impl Store {
                 let game = found.map(|(setup, state)| Game {
                     id: entry.game_id.clone(),
                     owner: owner.to_owned(),
-                    setup,
+                    setup: setup.into(),
                     state,
                 });
                 events.push(FeedEvent { sequence, entry, game });

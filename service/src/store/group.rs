@@ -18,7 +18,7 @@ pub const QUEUE: usize = 4096;
 
 /// A write in the queue. From here on it is saved and announced even if its caller has left.
 pub struct QueuedWrite {
-    pub write: Write,
+    pub write: Box<Write>,
     pub bytes: usize,
     pub reply: oneshot::Sender<Result<bool, Failure>>,
     /// A large write's room in the queue.
@@ -27,7 +27,7 @@ pub struct QueuedWrite {
 
 /// The writes of a group whose guards passed.
 pub fn saved<'a>(group: &'a [QueuedWrite], applied: &[bool]) -> impl Iterator<Item = &'a Write> {
-    group.iter().zip(applied).filter(|(_, passed)| **passed).map(|(queued, _)| &queued.write)
+    group.iter().zip(applied).filter(|(_, passed)| **passed).map(|(queued, _)| &*queued.write)
 }
 
 /// The transactions still to be tried for some writes.

@@ -113,8 +113,13 @@ impl Store {
         rows.into_iter().map(|mut row| read(&mut row).map_err(|error| damaged(&error))).collect()
     }
 
-    /// True once the write is durable, and false if its guard failed.
-    async fn write(&self, write: Write) -> Result<bool> {
+    /// True once the write is durable, and false if its guard failed. It is boxed at once, since every
+    /// caller's future would otherwise carry copies of it.
+    fn write(&self, write: Write) -> impl Future<Output = Result<bool>> {
+        self.commit(Box::new(write))
+    }
+
+    async fn commit(&self, write: Box<Write>) -> Result<bool> {
         let bytes = write.bytes();
         let room = match bytes {
             ..=SMALL_WRITE_BYTES => None,

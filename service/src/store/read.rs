@@ -1,6 +1,9 @@
 //! The store's queries. Each is one statement, so it sees one moment of the database.
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, LazyLock},
+};
 
 use anyhow::Context;
 
@@ -176,7 +179,7 @@ fn game(row: &mut Row) -> anyhow::Result<Game> {
 
 fn game_named(id: String, row: &mut Row) -> anyhow::Result<Game> {
     let owner = row.text()?;
-    let setup = row.message()?.context("a game has no setup")?;
+    let setup = Arc::new(row.message()?.context("a game has no setup")?);
     let state = state(row).with_context(|| format!("game {id} has no latest state"))?;
     Ok(Game { id, owner, setup, state })
 }

@@ -1,6 +1,6 @@
 //! What is stored of a game. These are protobuf messages, so a tag is never reused or changed.
 
-use std::time::SystemTime;
+use std::{sync::Arc, time::SystemTime};
 
 use nimatron_proto::v1 as pb;
 use prost::Message;
@@ -19,7 +19,7 @@ pub struct Game {
     pub id: String,
     /// The name of the key that created it.
     pub owner: String,
-    pub setup: Setup,
+    pub setup: Arc<Setup>,
     pub state: State,
 }
 

@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use futures_util::FutureExt;
 use tokio::sync::watch;
 
 use super::{Setup, State, Store};
@@ -86,7 +87,7 @@ impl Follower {
     }
 
     /// The game's setup as it now stands. None means the game is gone.
-    pub async fn setup(&self) -> Result<Option<Setup>> {
+    pub async fn setup(&self) -> Result<Option<Arc<Setup>>> {
         let (store, id) = (self.store.clone(), self.id.clone());
         let found = apart(async move { store.load(None, &id, None).await }).await?;
         Ok(found.filter(|(game, _)| !game.state.deleted).map(|(game, _)| game.setup))
@@ -103,8 +104,11 @@ impl Follower {
 
 /// Reads in a task of its own, because a stream whose client stops reading is no longer polled, and
 /// would keep whatever lock or connection it held from every other watcher.
-pub async fn apart<T: Send + 'static>(read: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
-    tokio::spawn(read).await.unwrap_or_else(|_| Err(Reason::Internal.because("the watch failed")))
+/// It is no `async fn`, which would keep room for `read` in every idle stream.
+pub fn apart<T: Send + 'static>(
+    read: impl Future<Output = Result<T>> + Send + 'static,
+) -> impl Future<Output = Result<T>> {
+    tokio::spawn(read).map(|read| read.unwrap_or_else(|_| Err(Reason::Internal.because("the watch failed"))))
 }
 
 impl Signal {
@@ -120,7 +124,7 @@ impl Signal {
             return Ok(recent[index..].to_vec());
         }
         let states = store.states_after(&id, after, limit).await?;
-        if states.len() <= SHARED_REVISIONS {
+        if states.len() <= SHARED_REVISIONS && self.latest.receiver_count() > 1 {
             recent.clone_from(&states);
         }
         Ok(states)

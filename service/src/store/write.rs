@@ -1,7 +1,7 @@
 //! The store's changes. Each compares and sets the game's revision, which is all the coordination
 //! that callers and replicas need: of two changes to one revision, one is saved and one is told so.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use prost::Message;
 
@@ -32,9 +32,9 @@ pub struct Creation {
 pub struct Change {
     pub states: Vec<State>,
     /// The setup from now on, where a seat has been taken.
-    pub setup: Option<Setup>,
+    pub setup: Option<Arc<Setup>>,
     /// A game that comes into being with them.
-    pub rematch: Option<Creation>,
+    pub rematch: Option<Box<Creation>>,
 }
 
 /// How the game that a change starts from is known.
@@ -86,7 +86,7 @@ impl Store {
                 sql!(text, id, *revision, last.revision, last.at, *at, request.map(|digest| digest.to_vec()))
             }
         };
-        self.append_guarded(guard, game, change, request).await
+        self.write(appending(guard, game, change, request)).await
     }
 
     /// As `append`, but false too if the game's `due_at` has been put off beyond `time`.
@@ -95,7 +95,7 @@ impl Store {
                     WHERE id = ?1 AND latest_revision = ?2 AND due_at <= ?5";
         let last = latest(&change.states);
         let guard = sql!(text, game.id.as_str(), game.state.revision, last.revision, last.at, time);
-        self.append_guarded(guard, game, change, None).await
+        self.write(appending(guard, game, change, None)).await
     }
 
     /// Keeps sweepers away from this revision of a game until `time`.
@@ -104,55 +104,49 @@ impl Store {
         self.write(Write::new(&game.id, sql!(text, game.id.as_str(), game.state.revision, time))).await
     }
 
-    async fn append_guarded(
-        &self,
-        guard: Statement,
-        game: &Game,
-        change: &Change,
-        request: Option<&Digest>,
-    ) -> Result<bool> {
-        let (id, last) = (game.id.as_str(), latest(&change.states));
-        // SQLite rewrites the index entries of every column that is set, changed or not.
-        let mut rest = Vec::with_capacity(2);
-        let setup = change.setup.as_ref().unwrap_or(&game.setup);
-        if setup.status(last) != setup.status(&game.state) {
-            rest.push(sql!("UPDATE nimatron_games SET status = ?2 WHERE id = ?1", id, setup.status(last)));
-        }
-        let due = due_at(&game.setup, last);
-        if due != due_at(&game.setup, &game.state) {
-            rest.push(sql!("UPDATE nimatron_games SET due_at = ?2 WHERE id = ?1", id, due));
-        }
-        if let Some(setup) = &change.setup {
-            rest.push(replace_setup(id, setup, last));
-        }
-        if last.deleted {
-            let Setup { token_digests, fingerprint, token_access, .. } = game.setup.clone();
-            rest.push(replace_setup(
-                id,
-                &Setup { token_digests, fingerprint, token_access, ..Setup::default() },
-                last,
-            ));
-            rest.push(delete_states(id));
-        }
-        let mut news = News::new(&game.owner);
-        news.add(id, setup, &change.states);
-        rest.extend(insert_states(id, &change.states, request));
-        if let Some(rematch) = &change.rematch {
-            rest.push(insert_game(rematch, None));
-            rest.extend(insert_states(&rematch.id, &rematch.states, None));
-            news.add(&rematch.id, &rematch.setup, &rematch.states);
-        }
-        let row = ROW_BYTES + game.state.notation.len();
-        let deletes = if last.deleted { game.state.revision as usize * row } else { 0 };
-        let (announce, news) = (Some(last.revision), Some(news));
-        self.write(Write { rest, announce, news, deletes, ..Write::new(id, guard) }).await
-    }
-
     /// Removes the last trace of a deleted game.
     pub async fn forget(&self, id: &str) -> Result<bool> {
         let guard = sql!("DELETE FROM nimatron_games WHERE id = ?1 AND status = ?2", id, Status::Deleted);
         self.write(Write { rest: vec![delete_states(id)], ..Write::new(id, guard) }).await
     }
+}
+
+fn appending(guard: Statement, game: &Game, change: &Change, request: Option<&Digest>) -> Write {
+    let (id, last) = (game.id.as_str(), latest(&change.states));
+    // SQLite rewrites the index entries of every column that is set, changed or not.
+    let mut rest = Vec::with_capacity(2);
+    let setup = change.setup.as_ref().unwrap_or(&game.setup);
+    if setup.status(last) != setup.status(&game.state) {
+        rest.push(sql!("UPDATE nimatron_games SET status = ?2 WHERE id = ?1", id, setup.status(last)));
+    }
+    let due = due_at(&game.setup, last);
+    if due != due_at(&game.setup, &game.state) {
+        rest.push(sql!("UPDATE nimatron_games SET due_at = ?2 WHERE id = ?1", id, due));
+    }
+    if let Some(setup) = &change.setup {
+        rest.push(replace_setup(id, setup, last));
+    }
+    if last.deleted {
+        let Setup { token_digests, fingerprint, token_access, .. } = Setup::clone(&game.setup);
+        rest.push(replace_setup(
+            id,
+            &Setup { token_digests, fingerprint, token_access, ..Setup::default() },
+            last,
+        ));
+        rest.push(delete_states(id));
+    }
+    let mut news = News::new(&game.owner);
+    news.add(id, setup, &change.states);
+    rest.extend(insert_states(id, &change.states, request));
+    if let Some(rematch) = &change.rematch {
+        rest.push(insert_game(rematch, None));
+        rest.extend(insert_states(&rematch.id, &rematch.states, None));
+        news.add(&rematch.id, &rematch.setup, &rematch.states);
+    }
+    let row = ROW_BYTES + game.state.notation.len();
+    let deletes = if last.deleted { game.state.revision as usize * row } else { 0 };
+    let (announce, news) = (Some(last.revision), Some(news));
+    Write { rest, announce, news, deletes, ..Write::new(id, guard) }
 }
 
 fn latest(states: &[State]) -> &State {
