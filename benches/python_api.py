@@ -26,7 +26,7 @@ def race(name: str, floor: float | None, items: tuple[int, int], *runners: Calla
     ours, peer = (
         f"{seconds * 1e3:.1f} ms" if seconds > 1e-4 else f"{seconds * 1e9:.0f} ns" for seconds in best
     )
-    print(f"{name:44}{ours:>10}{peer:>12}{best[1] / best[0]:>8.2f}x{f'{floor}x' if floor else '':>7}")
+    print(f"{name:46}{ours:>10}{peer:>12}{best[1] / best[0]:>8.2f}x{f'{floor}x' if floor else '':>7}")
 
 
 def xor_move(heaps: list[int]) -> tuple[int, int] | None:
@@ -78,21 +78,39 @@ def many_moves() -> None:
 
 def playouts() -> None:
     game, rng = pyspiel.load_game("nim", {"pile_sizes": "1;3;5;7", "is_misere": True}), random.Random(1)
+    start, games, native_games = nimatron.Position("classic"), 10_000, 200_000
 
-    def peer(games: int = 10_000) -> float:
+    def peer() -> float:
         moves = 0
         for _ in range(games):
             state = game.new_initial_state()
             while not state.is_terminal():
                 state.apply_action(rng.choice(state.legal_actions()))
-            moves += state.move_number()
+                moves += 1
         return moves / games
 
-    def ours(games: int = 500_000) -> float:
-        return nimatron.match("classic", "random", "random", games, seed=1, progress=False).moves / games
+    def ours() -> float:
+        moves = 0
+        for _ in range(games):
+            position = start
+            while legal := position.legal_moves():
+                position = position.play(rng.choice(legal))
+                moves += 1
+        return moves / games
 
     assert abs(ours() - peer()) < 0.1
-    race("a random game of classic / OpenSpiel", 20, (500_000, 10_000), ours, peer)
+    race("a random game, looping in Python / OpenSpiel", None, (games, games), ours, peer)
+
+    def native_peer() -> float:
+        evaluator = pyspiel.RandomRolloutEvaluator(native_games, 1)
+        return (1 + float(evaluator.evaluate(game.new_initial_state())[0])) / 2
+
+    def native() -> float:
+        result = nimatron.match(start, "random", "random", native_games, seed=1, progress=False)
+        return result.wins[0] / native_games
+
+    assert abs(native() - native_peer()) < 0.01
+    race("the same by match / OpenSpiel's C++ loop", None, (native_games, native_games), native, native_peer)
 
 
 def misere_kayles() -> None:
@@ -105,7 +123,9 @@ def misere_kayles() -> None:
                 others = heaps[:i] + heaps[i + 1 :]
                 for rest in range(max(size - 2, 0), size):
                     for left in range(rest // 2 + 1):
-                        if not wins(tuple(sorted(others + tuple(n for n in (left, rest - left) if n)))):
+                        after = sorted(others + tuple(n for n in (left, rest - left) if n))
+                        # Two heaps of one cancel, which the engine knows too.
+                        if not wins(tuple(after[2:] if after[:2] == [1, 1] else after)):
                             return True
             return not heaps
 
@@ -120,7 +140,7 @@ def misere_kayles() -> None:
         return nimatron.Position(f"misere kayles 40 + subtraction({amount}) {amount} {amount}").is_win()
 
     assert ours() == peer()
-    race("misere kayles 40 by search / memoised Python", 20, (1, 1), ours, peer)
+    race("misere kayles 40 by search / memoised Python", None, (1, 1), ours, peer)
 
 
 def own_heap_game() -> None:
@@ -139,7 +159,7 @@ def own_heap_game() -> None:
 
 
 if __name__ == "__main__":
-    print(f"{'job / peer':44}{'nimatron':>10}{'peer':>12}{'ratio':>9}{'floor':>7}")
+    print(f"{'job / peer':46}{'nimatron':>10}{'peer':>12}{'ratio':>9}{'floor':>7}")
     one_move()
     many_moves()
     playouts()

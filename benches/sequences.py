@@ -4,7 +4,8 @@
     python benches/sequences.py 0.644:100000     # any others, as CODE:UPTO
 
 ogsolve is taken from PATH, or else built for this processor under target/. Both programs start from
-nothing and time themselves. Nimatron's time includes its proof of the period.
+nothing and time themselves. Nimatron's time includes its proof of the period, after which it computes no more
+values. So the standard games are also raced to the heap where their periods start, and there both compute every value.
 """
 
 import argparse
@@ -20,7 +21,10 @@ from programs import build_example, find_peer
 OGSOLVE_VERSION = "0.0.7"
 METHODS = ["rc2", "rc2s", "rc", "rcs", "naive"]
 SPARSE = ["0.16:510000", "0.56:654000", "0.127:94000", "0.6:1000000", "0.354:20200000", "0.376:4600000"]
+BEFORE_PERIODS = ["0.16:105351", "0.56:326640", "0.127:46578", "0.6:1000000", "0.354:10061916", "0.376:2268248"]
 DENSE = ["0.007:100000"]
+# Codes, last heaps and published periods.
+LONG = [("0.104", 420_000_000, 11_770_282), ("0.454", 450_000_000, 60_620_715)]
 # Runs are repeated, up to three times, while they have taken less than this many seconds in all.
 PATIENCE = 5.0
 
@@ -99,6 +103,25 @@ def compare(engine: str, ogsolve: str, game: str, *, thorough: bool) -> float:
     return ratio
 
 
+def table(title: str, engine: str, ogsolve: str, games: list[str], *, thorough: bool) -> None:
+    print(f"{title}, in seconds:")
+    print(
+        f"{'game':<10}{'heaps':>11}{'nimatron':>10}{'ogsolve':>10} method   ratio  bytes/heap  period proved"
+    )
+    ratios = [compare(engine, ogsolve, game, thorough=thorough) for game in games]
+    print(f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x\n")
+
+
+def long_periods(engine: str) -> None:
+    print("Long periods, with no race:")
+    for code, upto, published in LONG:
+        run = run_engine(engine, code, upto)
+        if not run.period or run.period[0] != published:
+            sys.exit(f"{code} to {upto}: the period is {published}, not {run.period}")
+        memory = "" if run.peak_bytes is None else f"{run.peak_bytes / 1e6:>8,.0f} MB"
+        print(f"{code:<10}{upto:>11,}{run.seconds:>10.3f}{memory}  {published:,} from {run.period[1]:,}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("games", nargs="*", metavar="CODE:UPTO")
@@ -108,17 +131,16 @@ def main() -> None:
         parser.error(f"{wrong[0]} is not an octal code and a last heap, such as 0.16:510000")
     engine, ogsolve = build_example("sequence"), find_peer("ogsolve", OGSOLVE_VERSION)
 
-    print(
-        f"{'game':<10}{'heaps':>11}{'nimatron':>10}{'ogsolve':>10} method   ratio  bytes/heap  period proved"
-    )
-    ratios = [compare(engine, ogsolve, game, thorough=options.thorough) for game in options.games or SPARSE]
-    print(
-        f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x; times in seconds"
-    )
-    if not options.games:
-        print("\nA game that is not sparse:")
-        for game in DENSE:
-            compare(engine, ogsolve, game, thorough=options.thorough)
+    if options.games:
+        table("The given games", engine, ogsolve, options.games, thorough=options.thorough)
+        return
+    for title, games in [
+        ("Sparse games, with every value computed", BEFORE_PERIODS),
+        ("The same, as far as ogsolve needs to prove their periods", SPARSE),
+        ("A game that is not sparse", DENSE),
+    ]:
+        table(title, engine, ogsolve, games, thorough=options.thorough)
+    long_periods(engine)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@
 
 mod analyse;
 mod boardgame;
+mod databases;
 mod empty;
 mod json;
 mod measure;
@@ -69,9 +70,9 @@ async fn run(options: Options) -> anyhow::Result<()> {
             Part::Analyse => analyse::beside_empty_handler().await?,
             Part::Moves => moves::beside_empty_handler(&database).await?,
             Part::Boardgame => moves::beside_boardgame_io(&database).await?,
-            Part::Sqlite => moves::beside_bare_sqlite(&database, folder.path()).await?,
+            Part::Sqlite => databases::beside_bare_sqlite(&database, folder.path()).await?,
             Part::Postgres => match &options.postgres {
-                Some(url) => moves::beside_pgbench(url).await?,
+                Some(url) => databases::beside_pgbench(url).await?,
                 None => println!("PostgreSQL is not measured: give --postgres"),
             },
             Part::Length => moves::late_beside_early(&database).await?,

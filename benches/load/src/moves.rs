@@ -1,7 +1,5 @@
 //! Durable moves, each with a request id and an expected revision.
 
-use std::{path::Path, process::Command, time::Instant};
-
 use anyhow::{Context, Result, ensure};
 use nimatron_proto::v1::{self as pb, game_service_client::GameServiceClient};
 use serde_json::json;
@@ -12,7 +10,7 @@ use crate::{
     measure::{Caller, Measured, Server},
 };
 
-const IN_FLIGHT: usize = 256;
+pub const IN_FLIGHT: usize = 256;
 const START: i64 = 1_000_000;
 
 pub struct Table {
@@ -95,20 +93,23 @@ pub async fn players(server: &Server, count: usize, games: usize) -> Result<Vec<
 
 pub async fn beside_empty_handler(database: &str) -> Result<()> {
     let (peer, mut knockers) = empty::start(IN_FLIGHT).await?;
-    let server = Server::nimatron(database)?;
-    let [mut empty, mut grpc, mut json] = [(); 3].map(|()| Measured::default());
+    let (server, diskless) = (Server::nimatron(database)?, Server::nimatron("memory")?);
+    let [mut empty, mut grpc, mut json, mut in_memory] = [(); 4].map(|()| Measured::default());
     for _ in 0..5 {
         empty.add(peer.load(&mut knockers, 200).await?);
         grpc.add(server.load(&mut players(&server, IN_FLIGHT, 4).await?, 100).await?);
         let mut by_json = players(&server, IN_FLIGHT, 4).await?;
         by_json.iter_mut().for_each(|player| player.as_json = true);
         json.add(server.load(&mut by_json, 100).await?);
+        in_memory.add(diskless.load(&mut players(&diskless, IN_FLIGHT, 4).await?, 100).await?);
     }
     empty.print(&format!("Empty tonic handler, {IN_FLIGHT} in flight"));
     grpc.print("MakeMove on SQLite");
     grpc.print_cost_beside(&empty, "the empty handler");
     json.print("The same as JSON");
     json.print_cost_beside(&grpc, "gRPC");
+    in_memory.print("MakeMove with --database memory");
+    in_memory.print_cost_beside(&empty, "the empty handler");
     Ok(())
 }
 
@@ -128,52 +129,6 @@ pub async fn beside_boardgame_io(database: &str) -> Result<()> {
     moves.print(&format!("JSON moves on SQLite, {IN_FLIGHT} connections"));
     peer.print("boardgame.io, in memory");
     peer.print_cost_beside(&moves, "Nimatron");
-    Ok(())
-}
-
-pub async fn beside_bare_sqlite(database: &str, folder: &Path) -> Result<()> {
-    let server = Server::nimatron(database)?;
-    let mut players = players(&server, IN_FLIGHT, 4).await?;
-    let connection = rusqlite::Connection::open(folder.join("bare.db"))?;
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (entry BLOB)",
-    )?;
-    let mut insert = connection.prepare("INSERT INTO log VALUES (randomblob(100))")?;
-
-    let (mut bare, mut moves) = (Measured::default(), Measured::default());
-    for _ in 0..5 {
-        for _ in 0..3000 {
-            let started = Instant::now();
-            insert.execute([])?;
-            bare.latencies.push(started.elapsed());
-        }
-        moves.add(server.load(&mut players, 100).await?);
-    }
-    bare.wall = bare.latencies.iter().sum();
-    bare.print("Bare SQLite, one insert a commit");
-    moves.print(&format!("MakeMove on SQLite, {IN_FLIGHT} in flight"));
-    println!("  => {:.2}x the rate", moves.rate() / bare.rate());
-    Ok(())
-}
-
-pub async fn beside_pgbench(url: &str) -> Result<()> {
-    let pgbench = |arguments: &str| {
-        let output =
-            Command::new("pgbench").args(arguments.split(' ')).arg(url).output().context("no pgbench")?;
-        ensure!(output.status.success(), "pgbench failed: {}", String::from_utf8_lossy(&output.stderr));
-        Ok(String::from_utf8(output.stdout)?)
-    };
-    pgbench("--initialize --quiet")?;
-    // Like a move, this transaction reads a row, updates one and inserts one.
-    let report = pgbench("--builtin=simple-update --protocol=prepared --client=32 --time=10")?;
-    let tps = report.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next());
-    let tps: f64 = tps.context("pgbench gave no rate")?.parse()?;
-    println!("{:<44}{tps:>7.0}/s", "pgbench simple-update, 32 clients");
-
-    let server = Server::nimatron(url)?;
-    let mut moves = server.load(&mut players(&server, IN_FLIGHT, 4).await?, 200).await?;
-    moves.print(&format!("MakeMove on PostgreSQL, {IN_FLIGHT} in flight"));
-    println!("  => {:.2}x the rate", moves.rate() / tps);
     Ok(())
 }
 
