@@ -1,5 +1,6 @@
 //! A list of heaps, called A, B, C for people. The state is their sizes, and an emptied heap stays as 0.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use rand::RngExt;
@@ -132,7 +133,10 @@ impl Board for Heaps {
             (&[heap], [_, _, ..])
                 if let Some(count) = rest.and_then(|rest| state[heap].checked_sub(rest)) =>
             {
-                moves.push(Move::split(heap, count, &new));
+                let place: BTreeMap<u64, usize> = after.iter().copied().zip(0..).collect();
+                let mut into = new.clone();
+                into.sort_by_key(|size| place[size]);
+                moves.push(Move::split(heap, count, &into));
             }
             _ if new.len() <= gone.len() => {
                 let left = new.iter().copied().chain(std::iter::repeat(0));

@@ -142,10 +142,14 @@ impl Component {
     /// A legal move after which the heaps or coins are `after`, written as in [`state`](Self::state).
     ///
     /// Where the rules make no difference of it, the heaps may come in any order and without the empty ones.
+    /// A split leaves its heaps in the order given. A state that equals an option only once both are simplified
+    /// is looked for among the first moves alone: about 100,000 of them, and fewer on a large board.
     ///
     /// ```
     /// let position: nimatron::Position = "kayles 9 4".parse()?;
     /// let found = position.components()[0].move_to(&[3, 4, 5]);
+    /// assert_eq!(found.unwrap().to_string(), "take 1 from A leaving 3 and 5");
+    /// let found = position.components()[0].move_to(&[5, 3, 4]);
     /// assert_eq!(found.unwrap().to_string(), "take 1 from A leaving 5 and 3");
     /// # Ok::<(), nimatron::Error>(())
     /// ```
