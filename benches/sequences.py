@@ -4,8 +4,8 @@
     python benches/sequences.py 0.644:100000     # any others, as CODE:UPTO
 
 ogsolve is taken from PATH, or else built for this processor under target/. Both programs start from
-nothing and time themselves. Nimatron's time includes its proof of the period, after which it computes no more
-values. So the standard games are also raced to the heap where their periods start, and there both compute every value.
+nothing and time themselves. Nimatron's time includes its proof of the period, after which it computes no
+more values. So the standard games are also raced to where their periods start, and both compute every value.
 """
 
 import argparse
@@ -21,7 +21,14 @@ from programs import build_example, find_peer
 OGSOLVE_VERSION = "0.0.7"
 METHODS = ["rc2", "rc2s", "rc", "rcs", "naive"]
 SPARSE = ["0.16:510000", "0.56:654000", "0.127:94000", "0.6:1000000", "0.354:20200000", "0.376:4600000"]
-BEFORE_PERIODS = ["0.16:105351", "0.56:326640", "0.127:46578", "0.6:1000000", "0.354:10061916", "0.376:2268248"]
+BEFORE_PERIODS = [
+    "0.16:105351",
+    "0.56:326640",
+    "0.127:46578",
+    "0.6:1000000",
+    "0.354:10061916",
+    "0.376:2268248",
+]
 DENSE = ["0.007:100000"]
 # Codes, last heaps and published periods.
 LONG = [("0.104", 420_000_000, 11_770_282), ("0.454", 450_000_000, 60_620_715)]
