@@ -33,13 +33,13 @@ record! {
 
     /// What it is played on: "heaps", "coins", "graph" and so on.
     #[getter]
-    fn board(&self, py: Python<'_>) -> PyResult<Option<&'static str>> {
-        Ok(board_of(self.name(py)?.extract()?))
+    fn board_kind(&self, py: Python<'_>) -> PyResult<Option<&'static str>> {
+        Ok(board_kind_of(self.name(py)?.extract()?))
     }
 }
 
 /// The board is looked up and not stored, so that a record pickled without it has it too.
-fn board_of(name: &str) -> Option<&'static str> {
+fn board_kind_of(name: &str) -> Option<&'static str> {
     let mut rulesets = nimatron::rulesets().chain(nimatron::custom::RULESETS);
     rulesets.find(|ruleset| ruleset.name == name).map(|ruleset| ruleset.layout.name())
 }
@@ -76,8 +76,8 @@ record! {
 
     /// What it is played on: "heaps", "coins", "graph" and so on.
     #[getter]
-    fn board(&self, py: Python<'_>) -> PyResult<Option<&'static str>> {
-        Ok(board_of(self.ruleset(py)?.extract()?))
+    fn board_kind(&self, py: Python<'_>) -> PyResult<Option<&'static str>> {
+        Ok(board_kind_of(self.ruleset(py)?.extract()?))
     }
 }
 

@@ -100,7 +100,11 @@ fn check(typed: &pb::Position, mv: &pb::Move) {
 fn every_ruleset_of_the_engine_is_sent_and_read_back() {
     for example in examples() {
         assert_round_trips(&example);
-        assert_ne!(write_position(&example).components[0].board(), pb::Board::Unspecified, "{example}");
+        assert_ne!(
+            write_position(&example).components[0].board_kind(),
+            pb::BoardKind::Unspecified,
+            "{example}"
+        );
         example.legal_moves().for_each(|mv| assert_eq!(read_move(&write_move(&mv)).unwrap(), mv));
     }
 }

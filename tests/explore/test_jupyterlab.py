@@ -67,8 +67,8 @@ def axe(tmp_path_factory):
 
 
 def test_the_games_here_have_every_board_kind():
-    kinds = {part.board for game in GAMES for part in nimatron.Position(game).components}
-    assert kinds == {ruleset.example.components[0].board for ruleset in nimatron.rulesets()}
+    kinds = {part.board_kind for game in GAMES for part in nimatron.Position(game).components}
+    assert kinds == {ruleset.example.components[0].board_kind for ruleset in nimatron.rulesets()}
 
 
 @pytest.mark.parametrize("start", [*map(repr, GAMES), WORDS])

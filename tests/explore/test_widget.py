@@ -13,7 +13,7 @@ def keys_for(position, move):
     """The buttons that a person would press to make this move."""
     part = move.component
     keys = [f"coin:{part}:0:{coin}" for coin in move.flips]
-    kind = "coin" if position.components[part].board == "coin-grid" else "cell"
+    kind = "coin" if position.components[part].board_kind == "coin-grid" else "cell"
     keys += [f"{kind}:{part}:{row}:{column}" for row, column in move.cells]
     if move.vertex is not None:
         keys.append(f"vertex:{part}:0:{move.vertex}")

@@ -96,7 +96,7 @@ def test_a_sheet_depends_on_the_student_and_the_seed_alone(sheet):
 
 @pytest.mark.parametrize("ruleset", nimatron.rulesets(), ids=lambda ruleset: ruleset.name)
 def test_in_every_game_the_keys_answers_get_full_marks(sheet, tmp_path, ruleset):
-    sizes = "max_size = 9" * (ruleset.board == "heaps")
+    sizes = "max_size = 9" * (ruleset.board_kind == "heaps")
     parts = "".join(
         f'[[part]]\nask = "{ask}"\nproblems = 1\n{sizes}\n' for ask in ("move", "winning-moves", "grundy")
     )

@@ -17,8 +17,8 @@ def numbers(position):
 @pytest.mark.parametrize("ruleset", nimatron.rulesets(), ids=lambda ruleset: ruleset.name)
 def test_the_move_to_each_option_is_found_from_its_numbers(ruleset):
     start = ruleset.example
-    assert start.components[0].board == ruleset.board
-    assert bool(start.coins) == (ruleset.board == "coins")
+    assert start.components[0].board_kind == ruleset.board_kind
+    assert bool(start.coins) == (ruleset.board_kind == "coins")
     assert start.with_state(numbers(start)) == start
     assert start.move_to(numbers(start)) is None
     for move in start.legal_moves():

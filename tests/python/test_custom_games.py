@@ -281,7 +281,7 @@ def test_positions_and_results_equal_their_pickles(position):
     for value in [position, position.explain(), position.components, position.best_move(), game.review()]:
         assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
     assert pickle.loads(pickle.dumps(game)).position == game.position
-    assert position.components[0].board in ("heaps", "coins", "states")
+    assert position.components[0].board_kind in ("heaps", "coins", "states")
 
 
 def test_a_repr_pastes_back_where_the_game_has_its_name():

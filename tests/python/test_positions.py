@@ -45,7 +45,7 @@ def test_every_constructor_matches_its_notation(ruleset):
     parameters = PARAMETERS.get(ruleset.name, [])
     construct = getattr(nimatron, ruleset.name.replace("-", "_"))
     state = ruleset.example.coins or ruleset.example.heaps or str(ruleset.example).split(" ", 1)[1]
-    if ruleset.board == "tokens":
+    if ruleset.board_kind == "tokens":
         state = ruleset.example.components[0].numbers
     assert construct(*parameters, state) == ruleset.example
     assert construct(*parameters, state, misere=True) == Position(f"misere {ruleset.example}")

@@ -10,15 +10,15 @@ from tests.server.client import ENUM
 from tests.server.page import PHONE
 
 BOARDS = {
-    "BOARD_HEAPS": "kayles 4 + grundy 3",
-    "BOARD_COINS": "misere turtles HTH",
-    "BOARD_LIMITED_HEAP": "fibonacci 5",
-    "BOARD_GRAPH": "node-kayles 0-1 1-2 2-3 3-4 4-5 6",
-    "BOARD_GROUNDED_GRAPH": "hackenbush 0-1 1-2 0-3 3-3",
-    "BOARD_TOKENS": "tokens(3>2,3>1,2>0,1>0) 3 2",
-    "BOARD_GRID": "cram 2x3",
-    "BOARD_BAR": "chomp 2x3",
-    "BOARD_COIN_GRID": "tartan(turtles,ruler) HT/TH",
+    "BOARD_KIND_HEAPS": "kayles 4 + grundy 3",
+    "BOARD_KIND_COINS": "misere turtles HTH",
+    "BOARD_KIND_LIMITED_HEAP": "fibonacci 5",
+    "BOARD_KIND_GRAPH": "node-kayles 0-1 1-2 2-3 3-4 4-5 6",
+    "BOARD_KIND_GROUNDED_GRAPH": "hackenbush 0-1 1-2 0-3 3-3",
+    "BOARD_KIND_TOKENS": "tokens(3>2,3>1,2>0,1>0) 3 2",
+    "BOARD_KIND_GRID": "cram 2x3",
+    "BOARD_KIND_BAR": "chomp 2x3",
+    "BOARD_KIND_COIN_GRID": "tartan(turtles,ruler) HT/TH",
 }
 
 
@@ -43,7 +43,7 @@ def test_a_newcomer_plays_nim_on_the_first_screen_which_weighs_under_150_kb(visi
 
 
 def test_the_games_below_have_every_board_kind(analyst):
-    kinds = {each.board for each in analyst.ListRulesets().rulesets}
+    kinds = {each.board_kind for each in analyst.ListRulesets().rulesets}
     assert kinds == {getattr(ENUM, board) for board in BOARDS}
 
 
@@ -51,7 +51,7 @@ def test_the_games_below_have_every_board_kind(analyst):
 def test_every_board_kind_is_played_to_the_end(visit, board):
     touch = list(BOARDS).index(board) % 2 == 1
     visitor = visit(**PHONE if touch else {}).start(BOARDS[board])
-    assert visitor.game().position.components[0].board == getattr(ENUM, board)
+    assert visitor.game().position.components[0].board_kind == getattr(ENUM, board)
     while not (game := visitor.move_somehow(touch)).HasField("winner"):
         visitor.sees("Your move.")
     visitor.sees(["You win!", "Medium bot wins."][game.winner])

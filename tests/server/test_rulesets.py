@@ -20,8 +20,15 @@ def test_every_ruleset_is_taken_by_its_notation_and_names_its_board(client):
     for ruleset, known in zip(listed, nimatron.rulesets(), strict=True):
         analysis = client.Analyse(notation=ruleset.example).analysis
         (component,) = analysis.position.components
-        board = component.DESCRIPTOR.fields_by_name["board"].enum_type.values_by_number[component.board].name
-        assert (board, ruleset.board) == ("BOARD_" + known.board.upper().replace("-", "_"), component.board)
+        board = (
+            component.DESCRIPTOR.fields_by_name["board_kind"]
+            .enum_type.values_by_number[component.board_kind]
+            .name
+        )
+        assert (board, ruleset.board_kind) == (
+            "BOARD_KIND_" + known.board_kind.upper().replace("-", "_"),
+            component.board_kind,
+        )
         component.rules.notation = known.example.components[0].rules
         assert client.Analyse(position=analysis.position).analysis.notation == ruleset.example
     assert client.GetSequence(rules={"notation": "Octal(.77)"}, upto=5).values == [0, 1, 2, 3, 1, 4]

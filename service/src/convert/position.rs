@@ -3,7 +3,7 @@
 use nimatron::{BoardKind, Component, Ending, Parameters, Position};
 use nimatron_proto::v1 as pb;
 
-use super::{natural, read_rules, write_board, write_rules};
+use super::{natural, read_rules, write_board_kind, write_rules};
 use crate::error::{Reason, Result, known, within_limit};
 
 /// Reads the position that a request names, by notation or by message.
@@ -59,7 +59,7 @@ fn read_typed(position: &pb::Position) -> Result<Position> {
 }
 
 fn read_component(component: &pb::Component) -> Result<Component> {
-    let pb::Component { rules, heaps, coins, limit, numbers, board: _ } = component;
+    let pb::Component { rules, heaps, coins, limit, numbers, board_kind: _ } = component;
     let rules = read_rules(rules.as_ref())?;
     let invalid = |message| Reason::InvalidPosition.because(message);
     let size = |size: i64, field| natural(size, field, Reason::InvalidPosition);
@@ -111,7 +111,7 @@ pub fn write_position(position: &Position) -> pb::Position {
             .iter()
             .map(|&number| number as i64)
             .collect(),
-        board: write_board(component.board_kind()).into(),
+        board_kind: write_board_kind(component.board_kind()).into(),
     };
     pb::Position { ending: ending.into(), components: position.components().iter().map(component).collect() }
 }

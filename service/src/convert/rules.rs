@@ -72,17 +72,17 @@ pub fn write_rules(rules: &Rules) -> pb::Rules {
 }
 
 /// Writes a board kind.
-pub fn write_board(board: BoardKind) -> pb::Board {
+pub fn write_board_kind(board: BoardKind) -> pb::BoardKind {
     match board {
-        BoardKind::Heaps => pb::Board::Heaps,
-        BoardKind::Coins => pb::Board::Coins,
-        BoardKind::LimitedHeap => pb::Board::LimitedHeap,
-        BoardKind::Graph => pb::Board::Graph,
-        BoardKind::GroundedGraph => pb::Board::GroundedGraph,
-        BoardKind::Tokens => pb::Board::Tokens,
-        BoardKind::Grid => pb::Board::Grid,
-        BoardKind::Bar => pb::Board::Bar,
-        BoardKind::CoinGrid => pb::Board::CoinGrid,
-        _ => pb::Board::Unspecified,
+        BoardKind::Heaps => pb::BoardKind::Heaps,
+        BoardKind::Coins => pb::BoardKind::Coins,
+        BoardKind::LimitedHeap => pb::BoardKind::LimitedHeap,
+        BoardKind::Graph => pb::BoardKind::Graph,
+        BoardKind::GroundedGraph => pb::BoardKind::GroundedGraph,
+        BoardKind::Tokens => pb::BoardKind::Tokens,
+        BoardKind::Grid => pb::BoardKind::Grid,
+        BoardKind::Bar => pb::BoardKind::Bar,
+        BoardKind::CoinGrid => pb::BoardKind::CoinGrid,
+        _ => pb::BoardKind::Unspecified,
     }
 }

@@ -6,7 +6,7 @@ use nimatron_proto::v1::{
     list_rulesets_response::{Bot, Preset, Ruleset},
 };
 
-use crate::{convert::write_board, games};
+use crate::{convert::write_board_kind, games};
 
 pub fn list(analysis_disabled: bool) -> pb::ListRulesetsResponse {
     let title = |notation: &str| notation.parse::<Position>().map(|start| start.title()).unwrap_or_default();
@@ -15,7 +15,7 @@ pub fn list(analysis_disabled: bool) -> pb::ListRulesetsResponse {
         syntax: ruleset.syntax.into(),
         summary: ruleset.summary.into(),
         example: ruleset.example.into(),
-        board: write_board(ruleset.layout).into(),
+        board_kind: write_board_kind(ruleset.layout).into(),
         title: ruleset.title.into(),
         featured: ruleset.is_featured(),
     });

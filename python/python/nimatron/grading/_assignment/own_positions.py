@@ -72,8 +72,8 @@ def _check(
 
     if len(position.components) != 1 or not _states(position)[0]:
         raise refusal("is a sum of games, or is empty")
-    board = position.components[0].board
-    if board != first[0].components[0].board:
+    board = position.components[0].board_kind
+    if board != first[0].components[0].board_kind:
         raise refusal(f"is not on the same kind of board as {clip(str(first[0]), 80)}")
     if board == "states" and single_states(position) != [position]:
         raise refusal("splits into several states")

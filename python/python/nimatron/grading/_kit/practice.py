@@ -12,12 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nimatron._core import InvalidArgument, NimatronError, Position
+from nimatron._core import InvalidArgument, NimatronError, Position, _has_notation
 
 from .._assignment.assignment import Assignment
 from .._assignment.toml import load
 from .._questions.own_question import OwnQuestion
-from .._questions.own_states import has_notation
 from .._questions.part import PreparedPart
 from .._teacher.file import reference, source
 from .excerpt import excerpt
@@ -110,7 +109,7 @@ def _record(number: int, keys: _Keys, prepared: PreparedPart) -> list[str]:
 
 def _can_be_written(position: Position, values: _Keys) -> bool:
     with contextlib.suppress(ValueError, SyntaxError):
-        return bool(has_notation(position) and ast.literal_eval(repr(values)) == values)
+        return _has_notation(position) and bool(ast.literal_eval(repr(values)) == values)
     return False
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from nimatron._core import NimatronError, Position, _states
+from nimatron._core import NimatronError, Position, _has_notation, _states
 
-from .own_states import has_notation
 from .question import Tally
 from .space import size
 
@@ -31,7 +30,7 @@ def finder(asked: Iterable[Position]) -> Callable[[str], Position | None]:
     """Leads from a kept text to its position. Those met in play were not drawn, so notation reads them."""
     known = {text: position for position in asked if (text := short_text(position))}
     # A teacher's own game has no notation, and may have the name of one that has.
-    readable = all(map(has_notation, known.values()))
+    readable = all(map(_has_notation, known.values()))
     return lambda text: known.get(text) or (_read(text) if readable else None)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from nimatron._core import Move, NimatronError, Position, _own_options, _own_states
+from nimatron._core import Move, Position, _own_options, _own_states
 
 from .answers import NO_SUCH_MOVE, Convention, Illegal, as_line
 from .space import PositionSpace, size
@@ -63,14 +63,6 @@ def with_tuples(value: Any, depth: int = 0) -> Any:
     if type(value) in (list, tuple) and depth < 20:
         return tuple(with_tuples(item, depth + 1) for item in value)
     return value
-
-
-def has_notation(position: Position) -> bool:
-    """Whether its text reads back as itself, as that of a game of the teacher's own does not."""
-    try:
-        return bool(Position(str(position)) == position)
-    except NimatronError:
-        return False
 
 
 def single_states(position: Position) -> list[Position]:

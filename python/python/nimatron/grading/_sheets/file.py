@@ -7,13 +7,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from nimatron._core import InvalidArgument, NimatronError, _read_or_example
+from nimatron._core import InvalidArgument, NimatronError, _has_notation, _read_or_example
 
 from .._assignment.space import POSITION_KEYS, read_game, read_space
 from .._assignment.term_keys import TERM_KEYS, read_term
 from .._assignment.toml import load
 from .._questions.boards import convention_for
-from .._questions.own_states import has_notation
 from .._table import Table
 from .._teacher.file import TeacherFiles
 from .asks import ASKS
@@ -78,7 +77,7 @@ def _read_part(table: Table, default_name: str) -> tuple[SheetPart, Pool]:
         raise table.error("ask", "Grundy values belong to normal play, and this game is misère")
     # The rules at the top of the file are those of the game there.
     rules = table.get("rules", "").strip() * ("rules" in table.values or "game" not in table.values)
-    if not rules and not has_notation(example):
+    if not rules and not _has_notation(example):
         raise table.error("game", 'tell students how your game is played, as in rules = "A move takes..."')
     space = read_space(table, example, convention_for(example), has_start=has_start, one_heap=False)
     largest = [*space.bounds, *(each.heaps for each in space.listed)]

@@ -94,7 +94,7 @@ def _levels(space: PositionSpace, ask: str) -> _Levels:
 
 def _keeps_width(space: PositionSpace, position: Position) -> bool:
     """The first number that chooses a grid is its width, and a single column is hardly the same game."""
-    is_grid = space.example.components[0].board in ("grid", "coin-grid")
+    is_grid = space.example.components[0].board_kind in ("grid", "coin-grid")
     return not (is_grid and space.bounds) or _bounds(position)[0] == space.bounds[0][0]
 
 

@@ -7,27 +7,27 @@ const [MOST_HEAPS, MOST_COINS, LONGEST_SIDE] = [12, 20, 12];
 
 /** A name for the board's pieces, and the controls. */
 export function controlsFor(part, isHeapCountFixed, changed) {
-  switch (part.board) {
-    case "BOARD_HEAPS":
-    case "BOARD_LIMITED_HEAP":
+  switch (part.boardKind) {
+    case "BOARD_KIND_HEAPS":
+    case "BOARD_KIND_LIMITED_HEAP":
       return [
         "Heaps",
         part.heaps.length > MOST_HEAPS ? asNotation() : heaps(part, isHeapCountFixed, changed),
       ];
-    case "BOARD_COINS":
+    case "BOARD_KIND_COINS":
       return ["Coins", part.coins.length > MOST_COINS ? asNotation() : coins(part, changed)];
-    case "BOARD_GRID":
-    case "BOARD_COIN_GRID":
+    case "BOARD_KIND_GRID":
+    case "BOARD_KIND_COIN_GRID":
       return ["Size", grid(part, changed)];
-    case "BOARD_BAR":
+    case "BOARD_KIND_BAR":
       return ["Size", bar(part, changed)];
-    case "BOARD_TOKENS":
+    case "BOARD_KIND_TOKENS":
       return [
         "Graph",
         asNotation("3>2 is an arc from 3 to 2, and the numbers at the end are where the tokens stand."),
       ];
-    case "BOARD_GRAPH":
-    case "BOARD_GROUNDED_GRAPH":
+    case "BOARD_KIND_GRAPH":
+    case "BOARD_KIND_GROUNDED_GRAPH":
       return ["Graph", asNotation("0-1 is an edge between vertices 0 and 1.")];
     default:
       return ["Board", asNotation()];

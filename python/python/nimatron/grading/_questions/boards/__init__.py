@@ -28,4 +28,4 @@ CONVENTIONS: dict[str, type[Convention]] = {
 
 def convention_for(position: Position) -> type[Convention]:
     """The convention of the board that the position's game is played on."""
-    return CONVENTIONS[position.components[0].board]
+    return CONVENTIONS[position.components[0].board_kind]
