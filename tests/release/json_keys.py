@@ -41,6 +41,7 @@ FORMS = {
     "grade --bundle": [("grade assignment.toml --bundle bundle.zip", "")],
     "grade --kit": [("grade assignment.toml --kit kit.zip", "")],
     "grade ASSIGNMENT SUBMISSIONS": [("grade assignment.toml class --no-isolation", "")],
+    "grade --roster": [("grade assignment.toml class --no-isolation --roster roster.csv --out amended", "")],
     "sheet": [("sheet nim --copies 1", ""), ("sheet nim --answers answers.csv", "")],
 }
 TYPES = {dict: "object", list: "array", str: "string", int: "number", float: "number", bool: "boolean"}
@@ -52,6 +53,9 @@ def keys(form, folder):
     (folder / "class").mkdir()
     (folder / "class/student-one.py").write_text("def move(heaps):\n    return 0, 99\n")
     (folder / "answers.csv").write_text("name,1,2,3,4,5,6\nSheet 1,lose,perhaps\n")
+    (folder / "roster.csv").write_text("name,login,email\nStudent One,s1,s1@example.org\nStudent Two,s2,\n")
+    (folder / "amended").mkdir()
+    (folder / "amended/overrides.csv").write_text("name,score,comment\nStudent One,1,Well argued\n")
     lines = set()
     for words, typed in FORMS[form]:
         printed = command(*words.split(), "--json", stdin=typed, cwd=folder).stdout

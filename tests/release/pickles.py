@@ -64,6 +64,9 @@ def samples():
         nimatron.sequence("turning(1-3)", 12),
         finished.record(names=("Zoë", "")),
         nimatron.GameRecord("start: nim 2\nA 1\nresult: seat 0 wins on time"),
+        nimatron.GameRecord("start: misere nim 2\nresult: seat 1 wins by resignation"),
+        # A record is pickled as its text, so these keep every ruleset's records readable.
+        *(Game(ruleset.example, ("random", "random"), seed=8).record() for ruleset in nimatron.rulesets()),
         nimatron.ServerError("why"),
     ]
 

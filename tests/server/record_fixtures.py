@@ -14,10 +14,40 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
-from tests.server.client import take
+from tests.server.client import WITH_A_FRIEND, take
 from tests.server.postgres import Postgres, dump
 from tests.server.process import ANY_PORT, Server, new_key
 from tests.server.test_compatibility import answer
+
+CHANGES = {"NewGame", "JoinGame", "CancelGame", "MakeMove", "UndoMove", "Resign", "Rematch"}
+
+
+def play_with_guests(repeatable):
+    """Stores open seats, a clock, an offer and a record. Returns the secrets that are still to be used."""
+    options = {"notation": "cram 2x3", "players": WITH_A_FRIEND, "token_access": True}
+    clock = {"initial": "300s", "increment": "2s"}
+    hosted = repeatable(
+        "NewGame", **options, player_ids=["host", ""], clock=clock, advice="ADVICE_AFTER_GAME"
+    )
+    game_id = hosted["game"]["id"]
+    joined = repeatable("JoinGame", invitation=hosted["invitations"][1], player_id="guest")
+    host, guest = (
+        {"game_id": game_id, "seat_token": t} for t in (hosted["seatTokens"][0], joined["seatToken"])
+    )
+    repeatable("MakeMove", **host, move_text="A1 B1")
+    # A clock that was left running would end the game once the fixture is opened.
+    repeatable("Resign", **guest)
+    repeatable("Rematch", **guest)
+    record = repeatable("GetRecord", game_id=game_id)["record"]
+    repeatable("WatchGame", game_id=repeatable("NewGame", record=record)["game"]["id"], after_revision=0)
+
+    called_off = repeatable("NewGame", **options)
+    repeatable("CancelGame", game_id=called_off["game"]["id"], token=called_off["ownerToken"])
+    waiting = repeatable("NewGame", **options, open_to_anyone=True)
+    repeatable("ListGames", open_to_anyone=True)
+    repeatable("ListGames", player_id="guest")
+    spectator = {"game_id": game_id, "token": hosted["spectatorToken"]}
+    return {"invitation": waiting["invitations"][1], "spectator": spectator}
 
 
 def play(client):
@@ -25,10 +55,13 @@ def play(client):
     calls = []
 
     def repeatable(method, **request):
-        if method in ("NewGame", "MakeMove", "UndoMove", "Resign", "Rematch"):
-            request["request_id"] = f"request {len(calls)}"
-        calls.append([method, request, answer(client, method, request)])
-        return calls[-1][2][-1]
+        if method in CHANGES:
+            request["request_id"] = f"a request with the number {len(calls)}"
+        replies = answer(client, method, request)
+        for reply in replies:
+            reply.pop("serverTime", None)
+        calls.append([method, request, replies])
+        return replies[-1]
 
     def seat_0(**options):
         created = repeatable("NewGame", **options)
@@ -53,12 +86,14 @@ def play(client):
         table = client.table(ruleset.example)
         move = MessageToDict(client.ListLegalMoves(notation=ruleset.example).moves[-1])
         answer(client, "MakeMove", {**table.seat(), "move": move})
+    guests = play_with_guests(repeatable)
     client.table("kayles 2 + turtles H", players=["PLAYER_PERFECT"] * 2)
     deleted = client.table()
     deleted.delete()
     repeatable("ListGames")
     repeatable("ListGames", label="Zoë", status="GAME_STATUS_ACTIVE")
-    return {"seat": seat, "deleted": deleted.id}, calls
+    repeatable("ListEvents", page_size=1000)
+    return {"seat": seat, "deleted": deleted.id, **guests}, calls
 
 
 def record(database, scratch, calls_path):

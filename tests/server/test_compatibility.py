@@ -14,7 +14,7 @@ import subprocess
 import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from tests.server.client import PATIENCE, ROOT, refused, request_type, take
+from tests.server.client import ENUM, PATIENCE, ROOT, refused, request_type, take
 from tests.server.postgres import execute
 
 HERE = ROOT / "tests/server"
@@ -72,9 +72,13 @@ def assert_opens_whole(server, facts, calls):
     before = client.GetGame(game_id=facts["seat"]["game_id"]).game
     assert client.MakeMove(**facts["seat"], move=take(3, 1)).game.revision == before.revision + 2
     assert client.UndoMove(**facts["seat"]).game.notation == before.notation
+    if "invitation" in facts:
+        assert server.client.JoinGame(invitation=facts["invitation"]).game.status == ENUM.GAME_STATUS_ACTIVE
+        assert server.client.GetGame(**facts["spectator"]).game.rematch_offered_by == 1
 
 
 @pytest.mark.parametrize("folder", sorted(HERE.glob("fixtures/format-*")), ids=lambda folder: folder.name)
 def test_a_database_of_a_released_format_opens_whole(serve, database, folder):
     facts, calls = restore(folder, database)
-    assert_opens_whole(serve("--api-keys", facts["entry"], database=database), facts, calls)
+    server = serve("--api-keys", facts["entry"], "--keep-events-seconds", 10**9, database=database)
+    assert_opens_whole(server, facts, calls)
