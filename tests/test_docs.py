@@ -34,7 +34,7 @@ def test_links_lead_to_files_that_exist(page):
 def test_the_manual_lists_every_ruleset_preset_and_bot():
     manual = (ROOT / "docs/games.md").read_text(encoding="utf-8")
     names = [*(ruleset.name for ruleset in nimatron.rulesets()), *nimatron.PRESETS, *nimatron.BOTS]
-    assert [name for name in names if f"`{name}" not in manual] == []
+    assert [name for name in names if not re.search(f"`{name}[` (]", manual)] == []
 
 
 def test_the_chomp_example_finds_the_known_openings():

@@ -58,4 +58,4 @@ def test_every_class_has_a_sample_to_pickle_or_a_reason_to_have_none():
 
 def test_every_ruleset_has_seeded_results():
     seen = {part.ruleset for text in seeded.SMALL for part in nimatron.Position(text).components}
-    assert seen == {ruleset.name for ruleset in nimatron.rulesets()}
+    assert seen == {ruleset.name for ruleset in nimatron.rulesets()}, "give each ruleset STATES in seeded.py"
