@@ -35,7 +35,7 @@ pub(super) fn reasons(
         &Basis::Search { only } => {
             let why = match position.ending() {
                 Ending::Normal => "No formula is known for this game",
-                Ending::Misere => "Grundy values do not decide misère play in this game",
+                Ending::Misere => "Grundy values do not in general decide misère play",
             };
             let parts =
                 only.and_then(|only| position.components()[only].abilities().parts.as_ref()?.theory());

@@ -58,7 +58,10 @@ pub fn genera(rules: &Rules, heaps: Range<u64>, budget: &Budget) -> Result<Vec<O
 
 fn require_sequence(rules: &Rules) -> Result<(), Error> {
     let why = || {
-        format!("{} is not played on independent heaps or coins, so it has no misère sequence", clip(rules))
+        format!(
+            "{} has no misère sequence, which needs the values of independent heaps or coins",
+            clip(rules)
+        )
     };
     if rules.has_sequence() { Ok(()) } else { Err(Error::InvalidArgument(why())) }
 }

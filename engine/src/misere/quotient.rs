@@ -97,7 +97,7 @@ pub fn quotient(rules: &Rules, upto: Option<u64>, budget: &Budget) -> Result<Quo
     match upto {
         _ if !rules.has_quotient() => {
             return Err(invalid(format!(
-                "{} is not played on independent heaps, so it has no quotient",
+                "{} has no quotient, which needs the values of independent heaps",
                 name()
             )));
         }

@@ -285,7 +285,7 @@ fn valuation(rules: &Rules, upto: u64) -> Result<Valuation, Error> {
     }
     rules.abilities().sequence.clone().ok_or_else(|| {
         Error::InvalidArgument(format!(
-            "{} is not played on independent heaps or coins, so it has no sequence",
+            "{} has no sequence, which needs the values of independent heaps or coins",
             clip(rules)
         ))
     })
