@@ -21,7 +21,7 @@ pub struct Named {
 
 pub struct Subject<'a> {
     pub position: Position,
-    pub game: Option<Game>,
+    pub game: Option<Box<Game>>,
     /// The request's job, with the size of a stored position counted in.
     pub job: Job<'a>,
 }
@@ -40,17 +40,23 @@ impl Named {
         if !notation.is_empty() || position.is_some() {
             return invalid("give game_id or a position, not both".to_owned());
         }
-        let mut game = games.get(job.caller, &game_id).await?;
-        let latest = game.state.revision;
-        if !(0..=latest).contains(&revision) {
-            return invalid(format!("revision is 1 to {latest}, the game's latest, not {revision}"));
-        }
-        if ![0, latest].contains(&revision) {
-            game.state = games.state(&game_id, revision).await?;
-        }
-        let job = Job::new(job.caller, job.bytes + game.state.notation.len()).instant_only_if(job.instant);
-        Ok(Subject { position: position_of(&game.state)?, game: Some(game), job })
+        // Boxed, so that a request with a position carries no room for a game's reads.
+        Box::pin(of_game(games, &game_id, revision, job)).await
     }
+}
+
+async fn of_game<'a>(games: &Games, id: &str, revision: i64, job: Job<'a>) -> Result<Subject<'a>> {
+    let mut game = Box::new(games.get(job.caller, id).await?);
+    let latest = game.state.revision;
+    if !(0..=latest).contains(&revision) {
+        let why = format!("revision is 1 to {latest}, the game's latest, not {revision}");
+        return Err(Reason::InvalidArgument.because(why));
+    }
+    if ![0, latest].contains(&revision) {
+        game.state = games.state(id, revision).await?;
+    }
+    let job = Job::new(job.caller, job.bytes + game.state.notation.len()).instant_only_if(job.instant);
+    Ok(Subject { position: position_of(&game.state)?, game: Some(game), job })
 }
 
 impl Subject<'_> {
