@@ -109,7 +109,11 @@ while left:
     assert row["score"] == "10", feedback
 
 
-@pytest.mark.parametrize("banner", ["W" * 500, "Nim² ① ②"], ids=["many letters", "signs like digits"])
+@pytest.mark.parametrize(
+    "banner",
+    ["W" * 500, "Nim² ① ②", "Scores so far 3 1 -2 5"],
+    ids=["many letters", "signs like digits", "a minus"],
+)
 def test_a_banner_is_read_past(tmp_path, banner):
     style = NIM | {"board": "inline", "typing": "one line"}
     row, feedback = graded(tmp_path, dialogue(HEAPS), f"print({banner!r})\nstyle = {style!r}\n{PROGRAM}")

@@ -200,7 +200,7 @@ def _is_labels(line: str) -> bool:
 
 
 def _place(label: str) -> int:
-    return int(label) if label.isdigit() else ord(label.upper())
+    return ord(label.upper()[0]) if label.isalpha() else int(label)
 
 
 def _ascend(labels: Sequence[str]) -> bool:
