@@ -42,6 +42,7 @@ pub(crate) trait Store: Send + Sync {
 /// # Safety
 /// A `T` of all zero bytes must be valid.
 unsafe fn zeroed<T>(length: usize) -> Box<[T]> {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
     let mut memory = Box::<[T]>::new_zeroed_slice(length);
     // Search reads all over a large table, and with small pages it would mostly wait for their addresses.
     #[cfg(target_os = "linux")]
